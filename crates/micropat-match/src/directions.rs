@@ -3,6 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use ndarray::{Array2, ArrayView2};
 
+use crate::element::Rows;
 use crate::{Matcher, Metric, Neighbours, Result};
 
 /// [Quantised](crate::quantise) rows with their norms, which are half the work of a lone query.
@@ -45,8 +46,8 @@ impl Directions {
     /// What [`nearest`](crate::nearest) gives by cosine.
     pub fn nearest(&self, queries: ArrayView2<i8>, k: usize) -> Result<Neighbours> {
         Matcher::new(Metric::Cosine).nearest_knowing(
-            queries.view(),
-            self.rows(),
+            Rows::Signed(queries),
+            Rows::Signed(self.rows()),
             Some(&self.norms),
             k,
         )

@@ -8,6 +8,12 @@ use fearless_simd::{f32x16, i8x64, i16x32, i32x16, prelude::*, u8x64};
 /// The bytes in a vector.
 pub const CHUNK: usize = 64;
 
+/// The queries, and the gallery rows, in a square tile.
+pub const SIDE: usize = 4;
+
+/// The pairs of rows in a tile.
+pub const TILE: usize = SIDE * SIDE;
+
 /// A sum over two rows, to which zeros in both add nothing.
 pub trait Kernel {
     /// Sixteen partial sums.

@@ -29,12 +29,14 @@ mod kernel;
 mod metric;
 pub mod metrics;
 mod panel;
+mod parse;
 mod projection;
 mod quantise;
 mod rerank;
 mod scan;
 mod search;
 mod shortlist;
+mod strip;
 mod tile;
 
 pub use directions::Directions;

@@ -1,10 +1,6 @@
 //! The distances by name.
 
-use std::{fmt, str::FromStr};
-
-use ndarray::{Axis, aview1};
-
-use crate::{Element, Error, Result, distances};
+use std::fmt;
 
 /// A distance between rows: smaller is closer, symmetric, never NaN, and 0 for identical rows.
 ///
@@ -37,20 +33,6 @@ impl Metric {
     /// The largest magnitude that a value may have, so that sums of squares stay finite.
     pub const MAX_VALUE: f32 = 1e14;
 
-    /// The distance between two rows. For many pairs, [`distances`] is far faster.
-    ///
-    /// ```
-    /// use micropat_match::Metric;
-    ///
-    /// let (a, b) = ([0.5, 0.5, 0.0, 0.0], [0.25, 0.25, 0.5, 0.0]);
-    /// assert_eq!(Metric::Intersection.distance(&a, &b)?, 0.5);
-    /// # Ok::<(), micropat_match::Error>(())
-    /// ```
-    pub fn distance<T: Element>(self, a: &[T], b: &[T]) -> Result<f32> {
-        let [a, b] = [a, b].map(|row| aview1(row).insert_axis(Axis(0)));
-        Ok(distances(a, b, self)?[(0, 0)])
-    }
-
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Intersection => "intersection",
@@ -76,14 +58,5 @@ impl Metric {
 impl fmt::Display for Metric {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(self.name())
-    }
-}
-
-impl FromStr for Metric {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self> {
-        let known = Self::ALL.into_iter().find(|metric| metric.name() == name);
-        known.ok_or_else(|| Error::UnknownMetric(name.to_owned()))
     }
 }

@@ -1,12 +1,13 @@
 //! Rows laid out as the kernels read them.
 
+use std::convert::identity;
+
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch};
-use ndarray::ArrayView2;
+use ndarray::{ArrayView1, ArrayView2};
 
-use crate::Element;
-use crate::kernel::CHUNK;
-use crate::tile::TILE;
+use crate::element::{Rows, with_view};
+use crate::kernel::{CHUNK, TILE};
 
 /// What a kernel needs done to each value.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,21 +29,15 @@ pub struct Panel<'a> {
 
 impl<'a> Panel<'a> {
     /// Borrows `rows` if they will do as they are, and otherwise copies them to `scratch`.
-    pub fn new<T: Element>(
-        level: Level,
-        rows: ArrayView2<'a, T>,
-        recode: Recode,
-        scratch: &'a mut Vec<f32>,
-    ) -> Self {
-        let bytes = match rows.to_slice() {
-            Some(values) if recode == Recode::Keep && rows.ncols() * size_of::<T>() >= CHUNK => {
-                cast_slice(values)
-            }
-            _ => dispatch!(level, _ => match recode {
-                Recode::Keep => copy(rows, scratch, |value| value),
-                Recode::Shift => copy(rows, scratch, |value| bytemuck::bytes_of(&value)[0] ^ 0x80),
-                Recode::Float => copy(rows, scratch, Into::<f32>::into),
-                Recode::Root => copy(rows, scratch, |value| value.into().sqrt()),
+    pub fn new(level: Level, rows: Rows<'a>, recode: Recode, scratch: &'a mut Vec<f32>) -> Self {
+        let usable = recode == Recode::Keep && rows.row_bytes() >= CHUNK;
+        let bytes = match with_view!(rows, view => view.to_slice().map(cast_slice)) {
+            Some(bytes) if usable => bytes,
+            _ => dispatch!(level, _ => match (recode, rows) {
+                (Recode::Shift, Rows::Signed(view)) => copy(view, scratch, shift),
+                (Recode::Keep | Recode::Shift, _) => with_view!(rows, view => copy(view, scratch, identity)),
+                (Recode::Float, _) => with_view!(rows, view => copy(view, scratch, Into::<f32>::into)),
+                (Recode::Root, _) => with_view!(rows, view => copy(view, scratch, root)),
             }),
         };
         let len = rows.nrows();
@@ -79,6 +74,16 @@ impl<'a> Panel<'a> {
     }
 }
 
+#[inline(always)]
+fn shift(value: i8) -> i8 {
+    value ^ i8::MIN
+}
+
+#[inline(always)]
+fn root(value: impl Into<f32>) -> f32 {
+    value.into().sqrt()
+}
+
 /// Pads short rows with zeros, which stay from one call to the next: `scratch` serves one width.
 #[inline(always)]
 fn copy<'a, T: Copy, U: Pod>(
@@ -93,8 +98,14 @@ fn copy<'a, T: Copy, U: Pod>(
     for (row, line) in rows.outer_iter().zip(values.chunks_exact_mut(width)) {
         match row.as_slice() {
             Some(row) => (line.iter_mut().zip(row)).for_each(|(to, &from)| *to = recode(from)),
-            None => (line.iter_mut().zip(row)).for_each(|(to, &from)| *to = recode(from)),
+            None => gather(row, line, &recode),
         }
     }
     cast_slice(values)
+}
+
+/// Vectors are no help with a strided row, so one copy of this serves every SIMD level.
+#[inline(never)]
+fn gather<T: Copy, U>(row: ArrayView1<T>, line: &mut [U], recode: &impl Fn(T) -> U) {
+    (line.iter_mut().zip(row)).for_each(|(to, &from)| *to = recode(from));
 }

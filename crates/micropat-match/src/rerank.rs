@@ -6,6 +6,7 @@
 use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
+use crate::element::{Rows, with_view};
 use crate::{Element, Metric, Neighbours, Result, distances, nearest};
 
 /// How many of a query's nearest rows are re-ranked.
@@ -31,12 +32,18 @@ pub fn nearest_reranked<T: Element>(
     k: usize,
     metric: Metric,
 ) -> Result<Neighbours> {
-    let mut hits = nearest(queries, gallery, k.max(SHORTLIST), metric)?;
+    let hits = nearest(queries, gallery, k.max(SHORTLIST), metric)?;
+    rerank(hits, T::rows(&gallery), k, metric)
+}
+
+fn rerank(mut hits: Neighbours, gallery: Rows, k: usize, metric: Metric) -> Result<Neighbours> {
     let rows: Vec<_> = hits.indices.rows_mut().into_iter().zip(hits.distances.rows_mut()).collect();
     rows.into_par_iter().try_for_each(|(mut indices, mut plain)| {
         let shortlist: Vec<usize> = indices.iter().take(SHORTLIST).copied().collect();
-        let members = gallery.select(Axis(0), &shortlist);
-        let scores = diffuse(&distances(members.view(), members.view(), metric)?);
+        let scores = diffuse(&with_view!(gallery, view => {
+            let members = view.select(Axis(0), &shortlist);
+            distances(members.view(), members.view(), metric)?
+        }));
         let best = scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         let distance = |rank: usize| {
             if plain[rank] == 0.0 { 0.0 } else { 1.0 - scores[rank] / best }

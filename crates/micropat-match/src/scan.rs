@@ -4,13 +4,14 @@
 //! read from memory once.
 
 use fearless_simd::{Level, dispatch};
-use ndarray::{ArrayView2, Axis};
+use ndarray::ArrayView2;
 
-use crate::element::Kind;
-use crate::kernel;
+use crate::Metric;
+use crate::element::Rows;
+use crate::kernel::{self, SIDE, TILE};
 use crate::panel::{Panel, Recode};
-use crate::tile::{SIDE, TILE, sum_pairs, sum_strips};
-use crate::{Element, Matcher, Metric};
+use crate::strip::sum_strips;
+use crate::tile::sum_pairs;
 
 /// The size of a block of the gallery for a batch of queries, unless a tile's rows are larger.
 const BLOCK_BYTES: usize = 128 << 10;
@@ -32,15 +33,16 @@ pub type Sink<'a> = &'a mut dyn FnMut(usize, usize, &[f32]);
 
 /// Gives `sink` every distance, in gallery order, or `None` on a value that the metric refuses.
 /// There must be a query and a column. `known_norms` are for cosines of `i8` rows only.
-pub fn scan<T: Element>(
-    Matcher { metric, level }: Matcher,
-    queries: ArrayView2<T>,
-    gallery: ArrayView2<T>,
+pub fn scan(
+    metric: Metric,
+    level: Level,
+    queries: Rows,
+    gallery: Rows,
     known_norms: Option<&[f32]>,
     sink: Sink,
 ) -> Option<()> {
-    let (recode, sum) = plan(metric, T::KIND, gallery.ncols());
-    let row_bytes = size_of::<T>() * gallery.ncols();
+    let (recode, sum) = plan(metric, gallery);
+    let row_bytes = gallery.row_bytes();
     let block_len = match queries.nrows() {
         ..SIDE if row_bytes > LONE_BLOCK_BYTES => 1,
         ..SIDE => LONE_BLOCK_BYTES.div_ceil(row_bytes).next_multiple_of(TILE),
@@ -51,7 +53,7 @@ pub fn scan<T: Element>(
         Default::default();
 
     check(level, metric, queries)?;
-    let queries = Panel::new(level, queries.view(), recode, &mut query_scratch);
+    let queries = Panel::new(level, queries.reborrow(), recode, &mut query_scratch);
     if metric == Metric::Cosine {
         query_norms.extend((0..queries.len()).map(|index| {
             let (query, mut norm) = (queries.only(index), [0.0; TILE]);
@@ -60,8 +62,8 @@ pub fn scan<T: Element>(
         }));
     }
 
-    for (index, rows) in gallery.axis_chunks_iter(Axis(0), block_len).enumerate() {
-        let block = Panel::new(level, rows, recode, &mut scratch);
+    for (index, rows) in gallery.chunks(block_len).enumerate() {
+        let block = Panel::new(level, rows.reborrow(), recode, &mut scratch);
         norms.resize(block.padded_len(), 0.0);
         sums.resize(queries.len() * block.padded_len(), 0.0);
         match known_norms.filter(|_| gallery.ncols() <= MAX_BYTE_PRODUCTS) {
@@ -74,7 +76,7 @@ pub fn scan<T: Element>(
             None => sum(level, queries, block, &mut sums, &mut norms),
         }
         check(level, metric, rows)?;
-        dispatch!(level, _ => finish(metric, T::KIND, &mut sums, &query_norms, &norms));
+        dispatch!(level, _ => finish(metric, rows.is_float(), &mut sums, &query_norms, &norms));
         for (query, line) in sums.chunks_exact(block.padded_len()).enumerate() {
             sink(query, index * block_len, &line[..block.len()]);
         }
@@ -86,13 +88,13 @@ pub fn scan<T: Element>(
 type Sum = fn(Level, Panel, Panel, &mut [f32], &mut [f32]);
 
 /// The kernel that serves a metric on such rows, and the form in which it takes them.
-fn plan(metric: Metric, kind: Kind, width: usize) -> (Recode, Sum) {
-    let (float, unsigned) = match kind {
-        Kind::Float => (Recode::Keep, Recode::Keep),
-        Kind::Unsigned => (Recode::Float, Recode::Keep),
-        Kind::Signed => (Recode::Float, Recode::Shift),
+fn plan(metric: Metric, rows: Rows) -> (Recode, Sum) {
+    let (float, unsigned) = match rows {
+        Rows::Float(_) => (Recode::Keep, Recode::Keep),
+        Rows::Unsigned(_) => (Recode::Float, Recode::Keep),
+        Rows::Signed(_) => (Recode::Float, Recode::Shift),
     };
-    let bytes_up_to = |limit| kind != Kind::Float && width <= limit;
+    let bytes_up_to = |limit| !rows.is_float() && rows.ncols() <= limit;
     match metric {
         Metric::Intersection | Metric::L1 if bytes_up_to(MAX_BYTE_DIFFERENCES) => {
             (unsigned, sum_strips)
@@ -102,34 +104,40 @@ fn plan(metric: Metric, kind: Kind, width: usize) -> (Recode, Sum) {
         Metric::Hellinger => (Recode::Root, sum_pairs::<kernel::Square>),
         Metric::L2 if bytes_up_to(MAX_BYTE_PRODUCTS) => (unsigned, sum_pairs::<kernel::ByteSquare>),
         Metric::L2 => (float, sum_pairs::<kernel::Square>),
-        Metric::Cosine if bytes_up_to(MAX_BYTE_PRODUCTS) => match kind {
-            Kind::Signed => (Recode::Keep, sum_pairs::<kernel::SignedProduct>),
+        Metric::Cosine if bytes_up_to(MAX_BYTE_PRODUCTS) => match rows {
+            Rows::Signed(_) => (Recode::Keep, sum_pairs::<kernel::SignedProduct>),
             _ => (Recode::Keep, sum_pairs::<kernel::ByteProduct>),
         },
         Metric::Cosine => (float, sum_pairs::<kernel::Product>),
     }
 }
 
-fn check<T: Element>(level: Level, metric: Metric, rows: ArrayView2<T>) -> Option<()> {
-    let all_taken = |values: &[T]| {
-        let refused = |&value: &T| u32::from(!metric.takes(value.into()));
-        dispatch!(level, _ => values.iter().map(refused).fold(0, |any, one| any | one) == 0)
-    };
-    let valid = match (T::KIND, rows.as_slice_memory_order()) {
-        (Kind::Unsigned, _) => true,
-        (Kind::Signed, _) if metric.takes(-1.0) => true,
-        (_, Some(values)) => all_taken(values),
-        (_, None) => rows.outer_iter().all(|row| match row.as_slice() {
-            Some(values) => all_taken(values),
-            None => row.iter().all(|&value| metric.takes(value.into())),
-        }),
+fn check(level: Level, metric: Metric, rows: Rows) -> Option<()> {
+    let valid = match rows {
+        Rows::Float(view) => takes_all(level, metric, view),
+        Rows::Unsigned(_) => true,
+        Rows::Signed(view) => metric.takes(-1.0) || takes_all(level, metric, view),
     };
     valid.then_some(())
 }
 
+fn takes_all<T: Copy + Into<f32>>(level: Level, metric: Metric, rows: ArrayView2<T>) -> bool {
+    let all_taken = |values: &[T]| {
+        let refused = |&value: &T| u32::from(!metric.takes(value.into()));
+        dispatch!(level, _ => values.iter().map(refused).fold(0, |any, one| any | one) == 0)
+    };
+    match rows.as_slice_memory_order() {
+        Some(values) => all_taken(values),
+        None => rows.outer_iter().all(|row| match row.as_slice() {
+            Some(values) => all_taken(values),
+            None => row.iter().all(|&value| metric.takes(value.into())),
+        }),
+    }
+}
+
 /// Turns a kernel's sums into distances.
 #[inline(always)]
-fn finish(metric: Metric, kind: Kind, sums: &mut [f32], query_norms: &[f32], norms: &[f32]) {
+fn finish(metric: Metric, float: bool, sums: &mut [f32], query_norms: &[f32], norms: &[f32]) {
     match metric {
         Metric::L1 | Metric::ChiSquare => {}
         Metric::Intersection => sums.iter_mut().for_each(|sum| *sum *= 0.5),
@@ -138,7 +146,7 @@ fn finish(metric: Metric, kind: Kind, sums: &mut [f32], query_norms: &[f32], nor
         Metric::Cosine => {
             for (line, &query_norm) in sums.chunks_exact_mut(norms.len()).zip(query_norms) {
                 for (sum, &norm) in line.iter_mut().zip(norms) {
-                    *sum = cosine(kind, *sum, query_norm, norm);
+                    *sum = cosine(float, *sum, query_norm, norm);
                 }
             }
         }
@@ -148,10 +156,10 @@ fn finish(metric: Metric, kind: Kind, sums: &mut [f32], query_norms: &[f32], nor
 /// From a·b, a·a and b·b. The root of a square is exact, so identical rows give exactly 0. Only the
 /// norms of floats can have a product beyond the range of `f32`.
 #[inline(always)]
-fn cosine(kind: Kind, ab: f32, aa: f32, bb: f32) -> f32 {
-    let scale = match kind {
-        Kind::Float => (f64::from(aa) * f64::from(bb)).sqrt() as f32,
-        _ => (aa * bb).sqrt(),
+fn cosine(float: bool, ab: f32, aa: f32, bb: f32) -> f32 {
+    let scale = match float {
+        true => (f64::from(aa) * f64::from(bb)).sqrt() as f32,
+        false => (aa * bb).sqrt(),
     };
     let of_zeros = if aa == bb { 0.0 } else { 1.0 };
     let distance = (1.0 - ab / scale).clamp(0.0, 2.0);

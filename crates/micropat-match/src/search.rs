@@ -1,9 +1,11 @@
 //! All distances, or the nearest rows, with the work shared between threads.
 
 use fearless_simd::Level;
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, ArrayView2, Axis, aview1};
 use rayon::prelude::*;
 
+use crate::element::{Rows, with_view};
+use crate::scan::scan;
 use crate::shortlist::Shortlist;
 use crate::{Element, Error, Metric, Result};
 
@@ -37,6 +39,22 @@ pub fn nearest<T: Element>(
     Matcher::new(metric).nearest(queries, gallery, k)
 }
 
+impl Metric {
+    /// The distance between two rows. For many pairs, [`distances`] is far faster.
+    ///
+    /// ```
+    /// use micropat_match::Metric;
+    ///
+    /// let (a, b) = ([0.5, 0.5, 0.0, 0.0], [0.25, 0.25, 0.5, 0.0]);
+    /// assert_eq!(Metric::Intersection.distance(&a, &b)?, 0.5);
+    /// # Ok::<(), micropat_match::Error>(())
+    /// ```
+    pub fn distance<T: Element>(self, a: &[T], b: &[T]) -> Result<f32> {
+        let [a, b] = [a, b].map(|row| aview1(row).insert_axis(Axis(0)));
+        Ok(distances(a, b, self)?[(0, 0)])
+    }
+}
+
 /// The result of [`nearest`]: one row per query, nearest first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Neighbours {
@@ -68,18 +86,22 @@ impl Matcher {
         queries: ArrayView2<T>,
         gallery: ArrayView2<T>,
     ) -> Result<Array2<f32>> {
+        self.all_pairs(T::rows(&queries), T::rows(&gallery))
+    }
+
+    fn all_pairs(self, queries: Rows, gallery: Rows) -> Result<Array2<f32>> {
         let split = Split::new(queries, gallery)?;
         let mut all = zeros(queries.nrows(), gallery.nrows())?;
         if all.is_empty() {
             return Ok(all);
         }
-        let batches = queries.axis_chunks_iter(Axis(0), BATCH);
+        let batches = queries.chunks(BATCH);
         let batches = batches.zip(all.axis_chunks_iter_mut(Axis(0), BATCH));
         let scanned = split.map(batches, |(batch, mut all)| {
-            let parts = gallery.axis_chunks_iter(Axis(0), split.part_len);
+            let parts = gallery.chunks(split.part_len);
             let parts = parts.zip(all.axis_chunks_iter_mut(Axis(1), split.part_len));
             split.map(parts, |(part, mut all)| {
-                T::scan(self, batch, part, None, &mut |query, first, line| {
+                scan(self.metric, self.level, batch, part, None, &mut |query, first, line| {
                     let row = all.row_mut(query).into_slice().expect("rows are contiguous");
                     row[first..][..line.len()].copy_from_slice(line);
                 })
@@ -96,13 +118,13 @@ impl Matcher {
         gallery: ArrayView2<T>,
         k: usize,
     ) -> Result<Neighbours> {
-        self.nearest_knowing(queries, gallery, None, k)
+        self.nearest_knowing(T::rows(&queries), T::rows(&gallery), None, k)
     }
 
-    pub(crate) fn nearest_knowing<T: Element>(
+    pub(crate) fn nearest_knowing(
         self,
-        queries: ArrayView2<T>,
-        gallery: ArrayView2<T>,
+        queries: Rows,
+        gallery: Rows,
         norms: Option<&[f32]>,
         k: usize,
     ) -> Result<Neighbours> {
@@ -113,7 +135,8 @@ impl Matcher {
         if distances.is_empty() {
             return Ok(Neighbours { distances, indices });
         }
-        let batches = (queries.axis_chunks_iter(Axis(0), BATCH))
+        let batches = queries
+            .chunks(BATCH)
             .zip(distances.axis_chunks_iter_mut(Axis(0), BATCH))
             .zip(indices.axis_chunks_iter_mut(Axis(0), BATCH));
         let scanned = split.map(batches, |((batch, mut distances), mut indices)| {
@@ -128,19 +151,19 @@ impl Matcher {
         Ok(Neighbours { distances, indices })
     }
 
-    fn shortlists<T: Element>(
+    fn shortlists(
         self,
-        batch: ArrayView2<T>,
-        gallery: ArrayView2<T>,
+        batch: Rows,
+        gallery: Rows,
         norms: Option<&[f32]>,
         k: usize,
         split: Split,
     ) -> Option<Vec<Shortlist>> {
-        let parts = gallery.axis_chunks_iter(Axis(0), split.part_len);
+        let parts = gallery.chunks(split.part_len);
         let by_part = split.map(parts.enumerate(), |(index, part)| {
             let mut lists: Vec<_> = (0..batch.nrows()).map(|_| Shortlist::new(k)).collect();
             let norms = norms.map(|norms| &norms[index * split.part_len..]);
-            T::scan(self, batch, part, norms, &mut |query, first, line| {
+            scan(self.metric, self.level, batch, part, norms, &mut |query, first, line| {
                 lists[query].offer(self.level, index * split.part_len + first, line);
             })?;
             Some(lists)
@@ -152,11 +175,10 @@ impl Matcher {
     }
 
     /// Looks again after a scan has failed, so that the error does not depend on which thread won.
-    fn first_refused<T: Element>(self, queries: ArrayView2<T>, gallery: ArrayView2<T>) -> Error {
+    fn first_refused(self, queries: Rows, gallery: Rows) -> Error {
         let metric = self.metric;
-        let find = |side, rows: ArrayView2<T>| {
-            let mut values = rows.indexed_iter().map(|(at, &value)| (at, value.into()));
-            let ((row, column), value) = values.find(|&(_, value)| !metric.takes(value))?;
+        let find = |side, rows: Rows| {
+            let ((row, column), value) = with_view!(rows, view => refused(metric, view))?;
             Some(match metric.takes(-value) {
                 true => Error::Negative { side, row, column, value, metric },
                 false => Error::OutOfRange { side, row, column, value },
@@ -167,6 +189,11 @@ impl Matcher {
     }
 }
 
+fn refused<T: Element>(metric: Metric, rows: ArrayView2<T>) -> Option<((usize, usize), f32)> {
+    let mut values = rows.indexed_iter().map(|(at, &value)| (at, value.into()));
+    values.find(|&(_, value)| !metric.takes(value))
+}
+
 /// How a job is shared out: by batches of queries, and by parts of the gallery if those are few.
 #[derive(Clone, Copy)]
 struct Split {
@@ -175,7 +202,7 @@ struct Split {
 }
 
 impl Split {
-    fn new<T>(queries: ArrayView2<T>, gallery: ArrayView2<T>) -> Result<Self> {
+    fn new(queries: Rows, gallery: Rows) -> Result<Self> {
         match (queries.ncols(), gallery.ncols()) {
             (0, 0) => return Err(Error::NoColumns),
             (queries, gallery) if queries != gallery => {
@@ -183,7 +210,8 @@ impl Split {
             }
             _ => {}
         }
-        let work = (gallery.len().saturating_mul(size_of::<T>())).saturating_mul(queries.nrows());
+        let work =
+            (gallery.nrows().saturating_mul(gallery.row_bytes())).saturating_mul(queries.nrows());
         let threads = match work {
             ..MIN_SHARED_WORK => 1,
             _ => rayon::current_num_threads(),

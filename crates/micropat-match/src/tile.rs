@@ -5,20 +5,10 @@
 //! vectors of partial sums fold into one vector of totals, which keeps short rows cheap, and every
 //! pair is summed in the same order.
 
-mod strip;
-
 use fearless_simd::{Level, dispatch, f32x16, prelude::*, u8x64};
 
-use crate::kernel::{CHUNK, Kernel};
+use crate::kernel::{CHUNK, Kernel, SIDE, TILE};
 use crate::panel::Panel;
-
-pub use strip::sum_strips;
-
-/// The queries, and the gallery rows, in a square tile.
-pub const SIDE: usize = 4;
-
-/// The pairs of rows in a tile.
-pub const TILE: usize = SIDE * SIDE;
 
 /// How far ahead of its reading a lone query asks for memory, in bytes.
 const LOOK_AHEAD: usize = 8 << 10;
@@ -154,13 +144,13 @@ fn square<S: Simd, K: Kernel>(simd: S, a: [&[u8]; SIDE], b: [&[u8]; SIDE]) -> f3
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, chunk: &[u8; CHUNK]) -> u8x64<S> {
+pub fn load<S: Simd>(simd: S, chunk: &[u8; CHUNK]) -> u8x64<S> {
     u8x64::load_array_ref(simd, chunk)
 }
 
 /// The last chunk's worth of a row, with zeros for the bytes that its whole chunks cover.
 #[inline(always)]
-fn load_tail<S: Simd>(simd: S, row: &[u8]) -> u8x64<S> {
+pub fn load_tail<S: Simd>(simd: S, row: &[u8]) -> u8x64<S> {
     const MASKS: &[u8] = [[0; CHUNK], [u8::MAX; CHUNK]].as_flattened();
     let fresh = u8x64::from_slice(simd, &MASKS[row.len() % CHUNK..][..CHUNK]);
     u8x64::from_slice(simd, &row[row.len() - CHUNK..]) & fresh
@@ -189,7 +179,7 @@ fn fold<S: Simd, V: SimdBase<S>>(a: V, b: V) -> V {
 /// A hint that reads nothing, so any address will do.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-fn prefetch<S: Simd>(simd: S, address: *const u8) {
+pub fn prefetch<S: Simd>(simd: S, address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     if let Some(token) = simd.level().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

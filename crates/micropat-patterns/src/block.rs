@@ -8,7 +8,7 @@ use ndarray::{ArrayView2, Axis, Slice};
 
 use crate::lanes::Real;
 use crate::ring::Tap;
-use crate::scan::map_row;
+use crate::steps::map_row;
 use crate::{Error, Grey, Result};
 
 /// What a ring finds beyond the edge of the image.

@@ -9,15 +9,13 @@ use ndarray::{ArrayView2, aview_mut1, s};
 use crate::block::Block;
 use crate::groups::Groups;
 use crate::mapping::to_bins;
-use crate::scan::{STEP, Scan, Scanner, Scratch, with_scratch};
+use crate::scan::{Scan, Scanner};
+use crate::scratch::{COPIES, Scratch, with_scratch};
+use crate::steps::STEP;
 use crate::{Grey, Pattern, Result};
 
 /// Large cells are counted here. Any 16-bit index fits, so an increment needs no bounds check.
 type Table = [[u32; COPIES]; 1 << u16::BITS];
-
-/// Neighbouring pixels often share a bin, and an increment must wait for the last one to the same
-/// counter. So each bin has this many, which the pixels take in turn.
-pub(crate) const COPIES: usize = 4;
 
 /// The entry of the table that takes the codes of a block's margin.
 const IGNORED: u16 = u16::MAX;

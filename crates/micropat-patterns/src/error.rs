@@ -1,6 +1,7 @@
 //! What can go wrong.
 
-use crate::MAX_LENGTH;
+/// The most bins that the histograms of one image may have together.
+pub const MAX_LENGTH: usize = 1 << 28;
 
 /// A result with this crate's [`Error`].
 pub type Result<T> = std::result::Result<T, Error>;

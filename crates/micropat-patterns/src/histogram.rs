@@ -1,15 +1,39 @@
 //! Histograms of one or more patterns, by cell or by labelled region.
 
-use ndarray::{Array3, Array4, ArrayView2, Axis};
+use fearless_simd::dispatch;
+use ndarray::{Array2, Array3, Array4, ArrayView2, Axis};
 
 use crate::block::Block;
 use crate::counter::{Counter, Owners};
 use crate::error::require;
 use crate::scan::PIXELS_PER_TASK;
-use crate::{Cells, Error, Grey, Pattern, Result};
+use crate::{Cells, Error, Grey, MAX_LENGTH, Pattern, Result};
 
-/// The most bins that the histograms of one image may have together.
-pub const MAX_LENGTH: usize = 1 << 28;
+impl Pattern {
+    /// The count of each bin in each cell, as cell rows × cell columns × bins: the paper's
+    /// equation 7. No code image is stored.
+    pub fn histograms<'a>(&self, image: impl Into<Grey<'a>>, cells: Cells) -> Result<Array3<u32>> {
+        Joint::new(self, image).histograms(cells)
+    }
+
+    /// Applies this pattern's mapping, at P ≤ 8, to rows of counts by code. One pass without a
+    /// mapping can thus serve several.
+    pub fn map_counts(&self, by_code: ArrayView2<u32>) -> Result<Array2<u32>> {
+        let Some(groups) = self.mapper.groups() else {
+            return Err(self.wrong_output("one with a mapping and P up to 8"));
+        };
+        let (rows, codes) = by_code.dim();
+        require(codes == groups.codes, "the length of a row", groups.codes, codes)?;
+        let (by_code, bins) = (by_code.as_standard_layout(), self.bins()? as usize);
+        let (by_code, mut counts) = (by_code.as_slice().unwrap_or_default(), vec![0; rows * bins]);
+        dispatch!(self.level, _ => {
+            let total: u64 = by_code.iter().map(|&count| u64::from(count)).sum();
+            require(total <= u32::MAX.into(), "the sum of the counts", "under 2^32", total)?;
+            groups.add(by_code, &mut counts);
+            Ok(Array2::from_shape_vec((rows, bins), counts).expect("bins for each row"))
+        })
+    }
+}
 
 /// Patterns counted together, each on its own image: a bin for every combination of their bins,
 /// with the last pattern's varying fastest.

@@ -38,6 +38,7 @@
 
 mod block;
 mod cells;
+mod codes;
 mod counter;
 mod error;
 mod grey;
@@ -48,16 +49,20 @@ mod mapping;
 mod operator;
 mod pattern;
 mod ring;
+mod rule;
 mod sampler;
 mod scan;
+mod scratch;
+mod steps;
 
 pub use block::Border;
 pub use cells::Cells;
-pub use error::{Error, Result};
+pub use codes::Code;
+pub use error::{Error, MAX_LENGTH, Result};
 pub use fearless_simd::Level;
 pub use grey::Grey;
-pub use histogram::{Joint, MAX_LENGTH};
+pub use histogram::Joint;
 pub use mapping::Mapping;
 pub use operator::{Direction, Operator, Side};
-pub use pattern::{Code, Pattern};
+pub use pattern::Pattern;
 pub use ring::{MAX_RADIUS, Ring, Sampling};

@@ -7,6 +7,7 @@ use fearless_simd_macros::simd;
 
 use crate::error::{Result, require};
 use crate::groups::Groups;
+use crate::steps::SLACK;
 
 /// Which codes share a label, and so a histogram bin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -154,7 +155,7 @@ pub(crate) fn to_labels<S: Simd>(_: S, mapper: &Mapper, codes: &mut [u32]) {
         ),
         Mapping::Ri => {
             // Rotating a whole chunk at a time is what lets this loop vectorise.
-            for chunk in codes.as_chunks_mut::<{ crate::sampler::SLACK }>().0 {
+            for chunk in codes.as_chunks_mut::<SLACK>().0 {
                 let original = *chunk;
                 for by in 1..points {
                     for (least, &code) in chunk.iter_mut().zip(&original) {

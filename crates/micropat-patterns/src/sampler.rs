@@ -5,6 +5,8 @@
 
 mod neighbour;
 
+use std::fmt::Debug;
+
 use fearless_simd::{Level, Simd, SimdBase, dispatch};
 use fearless_simd_macros::simd;
 
@@ -12,20 +14,9 @@ use self::neighbour::Neighbour;
 use crate::Ring;
 use crate::block::Block;
 use crate::lanes::{Lanes, Real};
-use crate::operator::{Output, Rule};
 use crate::ring::{MAX_POINTS, Tap};
-use crate::scan::CACHE_LINE;
-
-/// The most vectors in flight, over which the cost of looking up a neighbour's taps is spread.
-const UNROLL: usize = 8;
-
-/// The vectors in flight. The levels with the widest vectors have twice the registers.
-const fn in_flight<V>() -> usize {
-    if size_of::<V>() == CACHE_LINE { UNROLL } else { UNROLL / 2 }
-}
-
-/// Kernels work in whole steps, so buffers need this much room past their last pixel.
-pub(crate) const SLACK: usize = 16 * UNROLL;
+use crate::rule::{Output, Rule};
+use crate::steps::{CACHE_LINE, UNROLL, in_flight, vector};
 
 /// A ring's taps, worked out once.
 #[derive(Clone, Debug)]
@@ -44,9 +35,12 @@ pub(crate) struct Job<'a, F> {
 }
 
 /// A rule compiled into the sampler, so that a pattern can hold any of them.
-pub(crate) trait Kernel: Rule {
+pub(crate) trait Kernel: Debug + Send + Sync {
     fn run_f32(&self, job: Job<f32>);
     fn run_f64(&self, job: Job<f64>);
+    fn output(&self) -> Output;
+    fn exact_in_f32(&self) -> bool;
+    fn filter(&self) -> Vec<Tap>;
 }
 
 impl<R: Rule> Kernel for R {
@@ -56,6 +50,18 @@ impl<R: Rule> Kernel for R {
 
     fn run_f64(&self, job: Job<f64>) {
         job.run(self);
+    }
+
+    fn output(&self) -> Output {
+        Rule::output(self)
+    }
+
+    fn exact_in_f32(&self) -> bool {
+        Rule::exact_in_f32(self)
+    }
+
+    fn filter(&self) -> Vec<Tap> {
+        Rule::filter(self)
     }
 }
 
@@ -74,10 +80,10 @@ impl<F: Real> Job<'_, F> {
         self.sampler.neighbours.iter().map(placed).collect()
     }
 
-    fn run(self, rule: &impl Rule) {
+    fn run<R: Rule>(self, rule: &R) {
         if self.sampler.unit {
             dispatch!(self.level, simd => unit_ring::<_, F::Native<_>>(simd, self, rule));
-        } else if rule.is_bitwise() && rule.output() == Output::Bits {
+        } else if R::BITWISE {
             dispatch!(self.level, simd => bit_by_bit::<_, F::Native<_>>(simd, self, rule));
         } else {
             dispatch!(self.level, simd => any_ring::<_, F::Native<_>>(simd, self, rule));
@@ -200,11 +206,6 @@ fn bit_by_bit<S: Simd, V: Lanes<S>>(simd: S, job: Job<V::Element>, rule: &impl R
             store::<S, V>(rule, bits, codes);
         }
     }
-}
-
-#[inline(always)]
-fn vector<S: Simd, V: Lanes<S>>(simd: S, pixels: &[V::Element], at: usize) -> V {
-    V::from_slice(simd, &pixels[at..at + V::LEN])
 }
 
 #[inline(always)]

@@ -1,32 +1,15 @@
 //! Runs a pattern over an image block by block, reusing its buffers.
 
-use std::cell::Cell;
-
 use fearless_simd::dispatch;
 
 use crate::block::{self, Block};
-use crate::counter::COPIES;
 use crate::lanes::Real;
-use crate::sampler::{Job, Kernel, SLACK};
+use crate::sampler::{Job, Kernel};
+use crate::steps::{CACHE_LINE, SLACK, STEP};
 use crate::{Border, Grey, Pattern, Result};
 
 /// Work below this many pixels is not worth handing to another thread.
 pub(crate) const PIXELS_PER_TASK: usize = 1 << 16;
-
-/// In bytes, which is also the length of the longest vector.
-pub(crate) const CACHE_LINE: usize = 64;
-
-/// Rows are worked through this many pixels at a time.
-pub(crate) const STEP: usize = 16;
-
-/// One worker's buffers.
-#[derive(Default)]
-pub(crate) struct Scratch {
-    pub scanner: Scanner,
-    pub offsets: Vec<u32>,
-    pub table: Vec<[u32; COPIES]>,
-    pub sums: Vec<u32>,
-}
 
 #[derive(Default)]
 pub(crate) struct Scanner {
@@ -44,18 +27,6 @@ struct Pixels {
 struct Copies<F> {
     plain: Vec<F>,
     filtered: Vec<F>,
-}
-
-thread_local! {
-    static SCRATCH: Cell<Option<Box<Scratch>>> = Cell::default();
-}
-
-/// Lends this thread's scratch. Clearing new buffers would cost a small image a twentieth of its time.
-pub(crate) fn with_scratch<T>(work: impl FnOnce(&mut Scratch) -> T) -> T {
-    let mut scratch = SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_default();
-    let result = work(&mut scratch);
-    SCRATCH.try_with(|kept| kept.set(Some(scratch))).ok();
-    result
 }
 
 /// A block whose pixels are still at hand.
@@ -152,24 +123,4 @@ fn aligned<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
     }
     let skip = buffer.as_ptr().align_offset(CACHE_LINE).min(spare);
     &mut buffer[skip..][..len]
-}
-
-/// `out[i] = map(row[i])` in whole vectors. The last one overlaps the one before it, since a
-/// scalar tail would cost a short row more than all the rest.
-#[inline(always)]
-pub(crate) fn map_row<T: Copy, U: Copy>(row: &[T], out: &mut [U], map: impl Fn(T) -> U) {
-    let Some(last) = row.len().checked_sub(STEP) else {
-        return out.iter_mut().zip(row).for_each(|(out, &value)| *out = map(value));
-    };
-    let step = |out: &mut [U], at: usize| {
-        let values: [T; STEP] = row[at..at + STEP].try_into().expect("a whole step");
-        out[at..at + STEP].copy_from_slice(&values.map(&map));
-    };
-    // A loop over chunks would be vectorised across them, with slow gathers.
-    let mut at = 0;
-    while at < last {
-        step(out, at);
-        at += STEP;
-    }
-    step(out, last);
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{check_finite, sort};
+use super::values::{check_finite, sort};
 use crate::{Error, Result};
 
 /// The most points that [`roc`] gives.

@@ -1,6 +1,9 @@
 //! Rank metrics of one query, as expected values over the orders of tied items.
 
-use super::{MAX_CMC_RANK, sort};
+use super::values::sort;
+
+/// The most ranks in [`Evaluation::cmc`](super::Evaluation::cmc).
+pub const MAX_CMC_RANK: usize = 100;
 
 /// A run of items at one distance, at least one of them relevant.
 struct Tie {

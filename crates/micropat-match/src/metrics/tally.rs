@@ -6,9 +6,10 @@ use std::iter::successors;
 use ndarray::ArrayView2;
 
 use super::curve::Curve;
+use super::evaluation::{Eers, Evaluation, Nearest, PrecisionRecall, Protocol};
 use super::ranking::RankSums;
 use super::trials::Trials;
-use super::{Eers, Evaluation, Nearest, PrecisionRecall, Protocol, check_finite};
+use super::values::check_finite;
 use crate::{Error, Result};
 
 /// What all queries share.

@@ -2,9 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::Rule;
 use crate::error::{Result, require};
 use crate::lanes::Lanes;
+use crate::rule::Rule;
 
 #[derive(Debug)]
 pub(super) struct Cdp {

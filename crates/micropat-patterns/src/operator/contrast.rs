@@ -2,9 +2,9 @@
 
 use fearless_simd::{Select, Simd};
 
-use super::{Output, Rule};
 use crate::error::{Result, require};
 use crate::lanes::Lanes;
+use crate::rule::{Output, Rule};
 
 #[derive(Debug)]
 pub(super) struct Deviation;

@@ -2,13 +2,15 @@
 
 use fearless_simd::Simd;
 
-use super::Rule;
 use crate::lanes::Lanes;
+use crate::rule::Rule;
 
 #[derive(Debug)]
 pub(super) struct Lbp;
 
 impl Rule for Lbp {
+    const BITWISE: bool = true;
+
     #[inline(always)]
     fn code<S: Simd, V: Lanes<S>>(&self, centre: V, ring: &mut [V]) -> V::Bits {
         centre.pack(
@@ -16,10 +18,5 @@ impl Rule for Lbp {
             #[inline(always)]
             |p| ring[p].simd_ge(centre),
         )
-    }
-
-    #[inline(always)]
-    fn is_bitwise(&self) -> bool {
-        true
     }
 }

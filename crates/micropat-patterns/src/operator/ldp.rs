@@ -2,10 +2,10 @@
 
 use fearless_simd::Simd;
 
-use super::Rule;
 use crate::error::{Result, require};
 use crate::lanes::Lanes;
 use crate::ring::Tap;
+use crate::rule::Rule;
 
 /// A direction on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,6 +46,8 @@ impl Ldp {
 }
 
 impl Rule for Ldp {
+    const BITWISE: bool = true;
+
     #[inline(always)]
     fn code<S: Simd, V: Lanes<S>>(&self, centre: V, ring: &mut [V]) -> V::Bits {
         centre.pack(
@@ -53,11 +55,6 @@ impl Rule for Ldp {
             #[inline(always)]
             |p| (ring[p] * centre).simd_le(centre.filled(0.0)),
         )
-    }
-
-    #[inline(always)]
-    fn is_bitwise(&self) -> bool {
-        true
     }
 
     fn exact_in_f32(&self) -> bool {

@@ -2,9 +2,9 @@
 
 use fearless_simd::Simd;
 
-use super::Rule;
 use crate::error::{Result, require};
 use crate::lanes::Lanes;
+use crate::rule::Rule;
 
 /// A half of a ternary pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,8 @@ impl Ltp {
 }
 
 impl Rule for Ltp {
+    const BITWISE: bool = true;
+
     #[inline(always)]
     fn code<S: Simd, V: Lanes<S>>(&self, centre: V, ring: &mut [V]) -> V::Bits {
         let (sign, threshold) = (centre.filled(self.sign), centre.filled(self.threshold));
@@ -37,10 +39,5 @@ impl Rule for Ltp {
             #[inline(always)]
             |p| ((ring[p] - centre) * sign).simd_ge(threshold),
         )
-    }
-
-    #[inline(always)]
-    fn is_bitwise(&self) -> bool {
-        true
     }
 }

@@ -2,39 +2,47 @@
 
 use fearless_simd::Simd;
 
-use super::Rule;
 use crate::error::{Result, require};
 use crate::lanes::Lanes;
+use crate::rule::Rule;
 
 #[derive(Debug)]
 pub(super) struct Magnitude {
-    threshold: Option<f64>,
+    threshold: f64,
 }
 
 impl Magnitude {
-    pub fn new(threshold: Option<f64>) -> Result<Self> {
-        let given = threshold.unwrap_or(0.0);
-        require(given >= 0.0 && given.is_finite(), "threshold", "at least 0", given)?;
+    pub fn new(threshold: f64) -> Result<Self> {
+        require(threshold >= 0.0 && threshold.is_finite(), "threshold", "at least 0", threshold)?;
         Ok(Self { threshold })
     }
 }
 
 impl Rule for Magnitude {
-    #[inline(always)]
-    fn code<S: Simd, V: Lanes<S>>(&self, centre: V, ring: &mut [V]) -> V::Bits {
-        let threshold = match self.threshold {
-            Some(threshold) => centre.filled(threshold),
-            None => centre.spread(ring) / centre.filled(ring.len() as f64),
-        };
-        centre.pack(
-            ring.len(),
-            #[inline(always)]
-            |p| (ring[p] - centre).abs().simd_ge(threshold),
-        )
-    }
+    const BITWISE: bool = true;
 
     #[inline(always)]
-    fn is_bitwise(&self) -> bool {
-        self.threshold.is_some()
+    fn code<S: Simd, V: Lanes<S>>(&self, centre: V, ring: &mut [V]) -> V::Bits {
+        at_least(centre.filled(self.threshold), centre, ring)
     }
+}
+
+/// The threshold is each pixel's own deviation.
+#[derive(Debug)]
+pub(super) struct LocalMagnitude;
+
+impl Rule for LocalMagnitude {
+    #[inline(always)]
+    fn code<S: Simd, V: Lanes<S>>(&self, centre: V, ring: &mut [V]) -> V::Bits {
+        at_least(centre.spread(ring) / centre.filled(ring.len() as f64), centre, ring)
+    }
+}
+
+#[inline(always)]
+fn at_least<S: Simd, V: Lanes<S>>(threshold: V, centre: V, ring: &[V]) -> V::Bits {
+    centre.pack(
+        ring.len(),
+        #[inline(always)]
+        |p| (ring[p] - centre).abs().simd_ge(threshold),
+    )
 }

@@ -1,4 +1,5 @@
-//! The operators. Each is a [`Rule`] in a file of its own, named once in [`Operator::kernel`].
+//! The operators. Each is a [`Rule`](crate::rule::Rule) in a file of its own, named once in
+//! [`Operator::kernel`].
 
 mod cdp;
 mod contrast;
@@ -10,14 +11,9 @@ mod magnitude;
 mod sobel_lbp;
 mod variance;
 
-use std::fmt::Debug;
 use std::sync::Arc;
 
-use fearless_simd::Simd;
-
 use crate::Result;
-use crate::lanes::Lanes;
-use crate::ring::Tap;
 use crate::sampler::Kernel;
 
 pub use ldp::Direction;
@@ -113,7 +109,10 @@ impl Operator {
             Self::Ldp { order, direction } => Arc::new(ldp::Ldp::new(order, direction)?),
             Self::SobelLbp { direction } => Arc::new(sobel_lbp::SobelLbp(direction)),
             Self::Ltp { threshold, side } => Arc::new(ltp::Ltp::new(threshold, side)?),
-            Self::Magnitude { threshold } => Arc::new(magnitude::Magnitude::new(threshold)?),
+            Self::Magnitude { threshold: Some(threshold) } => {
+                Arc::new(magnitude::Magnitude::new(threshold)?)
+            }
+            Self::Magnitude { threshold: None } => Arc::new(magnitude::LocalMagnitude),
             Self::Contrast { levels, low, high } => {
                 Arc::new(contrast::Contrast::new(levels, low, high)?)
             }
@@ -121,46 +120,5 @@ impl Operator {
             Self::Deviation => Arc::new(contrast::Deviation),
             Self::Variance => Arc::new(variance::Variance),
         })
-    }
-}
-
-/// What a rule yields for each pixel.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Output {
-    /// One bit for each neighbour.
-    Bits,
-    /// A number below this one.
-    Levels(u32),
-    /// The bits of a real number.
-    Measure,
-}
-
-/// An operator's arithmetic, on one vector of pixels.
-pub(crate) trait Rule: Debug + Send + Sync {
-    /// The rule may use `ring` as scratch. It must not fuse a multiplication that can round.
-    fn code<S: Simd, V: Lanes<S>>(&self, centre: V, ring: &mut [V]) -> V::Bits
-    where
-        Self: Sized;
-
-    #[inline(always)]
-    fn output(&self) -> Output {
-        Output::Bits
-    }
-
-    /// Whether each bit of a code follows from the centre and that bit's neighbour alone, which
-    /// lets a large ring stay in registers.
-    #[inline(always)]
-    fn is_bitwise(&self) -> bool {
-        false
-    }
-
-    /// Whether the 24 bits of an `f32` are enough when the pixels have 8.
-    fn exact_in_f32(&self) -> bool {
-        true
-    }
-
-    /// A linear filter to apply to the image before the ring is sampled; empty for none.
-    fn filter(&self) -> Vec<Tap> {
-        Vec::new()
     }
 }

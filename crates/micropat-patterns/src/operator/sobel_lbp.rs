@@ -1,24 +1,26 @@
 //! Sobel-LBP (Zhao, Gao and Zhang, 2008).
 
-use fearless_simd::Simd;
-
+use super::Direction;
 use super::lbp::Lbp;
-use super::{Direction, Rule};
-use crate::lanes::Lanes;
 use crate::ring::Tap;
+use crate::rule::Output;
+use crate::sampler::{Job, Kernel};
 
 #[derive(Debug)]
 pub(super) struct SobelLbp(pub Direction);
 
-impl Rule for SobelLbp {
-    #[inline(always)]
-    fn code<S: Simd, V: Lanes<S>>(&self, centre: V, ring: &mut [V]) -> V::Bits {
-        Lbp.code(centre, ring)
+/// Only the filter is its own, so it runs LBP's compiled code.
+impl Kernel for SobelLbp {
+    fn run_f32(&self, job: Job<f32>) {
+        Lbp.run_f32(job);
     }
 
-    #[inline(always)]
-    fn is_bitwise(&self) -> bool {
-        true
+    fn run_f64(&self, job: Job<f64>) {
+        Lbp.run_f64(job);
+    }
+
+    fn output(&self) -> Output {
+        Output::Bits
     }
 
     fn exact_in_f32(&self) -> bool {

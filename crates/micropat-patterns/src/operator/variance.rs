@@ -2,8 +2,8 @@
 
 use fearless_simd::Simd;
 
-use super::{Output, Rule};
 use crate::lanes::Lanes;
+use crate::rule::{Output, Rule};
 
 #[derive(Debug)]
 pub(super) struct Variance;

@@ -2,11 +2,10 @@
 
 use fearless_simd::Simd;
 
-use super::{in_flight, vector};
 use crate::block::Block;
 use crate::lanes::{Lanes, Real};
 use crate::ring::Tap;
-use crate::scan::CACHE_LINE;
+use crate::steps::{CACHE_LINE, in_flight, vector};
 
 /// A neighbour's place in a block's copy. Offsets are narrow, so that each needs one bounds check.
 pub(super) enum Neighbour<F> {

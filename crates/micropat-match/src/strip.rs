@@ -6,9 +6,9 @@
 
 use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*, u8x64, u64x8};
 
-use super::{SIDE, TILE, load, load_tail, prefetch, sum_pairs};
-use crate::kernel::{ByteDifference, CHUNK, Kernel};
+use crate::kernel::{ByteDifference, CHUNK, Kernel, SIDE, TILE};
 use crate::panel::Panel;
+use crate::tile::{load, load_tail, prefetch, sum_pairs};
 
 const WORD: usize = 8;
 
