@@ -3,17 +3,5 @@
 pub mod baselines;
 pub mod compare;
 pub mod datasets;
+pub mod folders;
 pub mod reproduce;
-
-use std::env;
-use std::path::{Path, PathBuf};
-
-/// The workspace's build folder: `CARGO_TARGET_DIR`, or else `target`.
-pub fn target_dir() -> PathBuf {
-    env::var_os("CARGO_TARGET_DIR").map_or_else(|| workspace().join("target"), PathBuf::from)
-}
-
-fn workspace() -> &'static Path {
-    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
-    xtask.parent().unwrap_or(xtask)
-}

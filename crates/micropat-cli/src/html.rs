@@ -8,7 +8,7 @@ use clap::builder::TypedValueParser;
 use micropat::image::{self, ReadOptions};
 use micropat::report::html::Page;
 
-use crate::Context;
+use crate::context::Context;
 use crate::output::{self, Format};
 
 const EXTENSIONS: &[(&str, Format)] = &[("html", Format::Html), ("htm", Format::Html)];

@@ -8,7 +8,8 @@ use fearless_simd_macros::simd;
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 
-use crate::{BLOCK, Error, MIN_SIDE, Result};
+use crate::block::BLOCK;
+use crate::{Error, MIN_SIDE, Result};
 use sealed::{Sample, View};
 
 /// A band is at least this many block rows, so that the two it shares with the next cost little...

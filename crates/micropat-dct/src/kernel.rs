@@ -8,10 +8,9 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
+use crate::block::BLOCK;
 use crate::params::MAX_PATTERN_LEN;
-use crate::{
-    AcPattern, BLOCK, DcDifference, DcTies, Error, Grey, Params, Quantise, Result, Rounding,
-};
+use crate::{AcPattern, DcDifference, DcTies, Error, Grey, Params, Quantise, Result, Rounding};
 
 /// The names of the values in a DC pattern: the eight neighbours, then the mean of all nine blocks.
 pub const DIRECTIONS: [&str; 9] = ["nw", "n", "ne", "e", "se", "s", "sw", "w", "mean"];

@@ -44,6 +44,7 @@
 //! fall on either side. Quantised values saturate at ±32,767. Results are the same at every SIMD
 //! level and thread count.
 
+mod block;
 mod counts;
 mod error;
 mod grey;
@@ -54,6 +55,7 @@ mod regions;
 mod transform;
 mod vocabulary;
 
+pub use block::MIN_SIDE;
 pub use counts::PatternCounts;
 pub use error::{Error, Result};
 pub use fearless_simd::Level;
@@ -63,9 +65,3 @@ pub use model::Model;
 pub use params::{AcPattern, DcDifference, DcTies, Divisor, Params, Quantise, Rounding};
 pub use transform::{block_dct, inverse_block_dct};
 pub use vocabulary::Bin;
-
-/// The side of the descriptor's blocks, in pixels.
-const BLOCK: usize = 4;
-
-/// The least width and height of an image: a DC pattern needs 3×3 blocks.
-pub const MIN_SIDE: usize = 3 * BLOCK;

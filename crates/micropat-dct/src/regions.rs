@@ -2,8 +2,9 @@
 
 use ndarray::{Array2, ArrayView2, Zip};
 
+use crate::block::BLOCK;
 use crate::kernel::{self, Kind, Units};
-use crate::{BLOCK, Error, Grey, Model, Result};
+use crate::{Error, Grey, Model, Result};
 
 impl Model {
     /// Describes every object of a mask in one scan of the image: row `i` belongs to label `i + 1`.

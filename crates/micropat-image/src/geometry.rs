@@ -1,8 +1,9 @@
 //! Sizes, boxes and points. x runs to the right and y down, from the top left pixel.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
-use crate::Error;
+/// The most pixels that an image may have. A larger file is refused from its header.
+pub const MAX_PIXELS: usize = 1_000_000_000;
 
 /// A size in pixels, written `88x112` with the width first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,19 +34,6 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.width, self.height)
-    }
-}
-
-impl FromStr for Size {
-    type Err = Error;
-
-    /// Accepts any size that an image can have: not empty, and within the pixel limit.
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let parse = || {
-            let (width, height) = text.split_once(['x', 'X', '×'])?;
-            Some(Self { width: width.trim().parse().ok()?, height: height.trim().parse().ok()? })
-        };
-        parse().ok_or_else(|| Error::SizeSyntax(text.to_owned()))?.checked()
     }
 }
 

@@ -1,11 +1,10 @@
-//! The size limit, and allocation that fails with an error.
+//! The sizes that an image may have, and allocation that fails with an error.
+
+use std::str::FromStr;
 
 use bytemuck::Zeroable;
 
-use crate::{Error, Result, Size};
-
-/// The most pixels that an image may have. A larger file is refused from its header.
-pub const MAX_PIXELS: usize = 1_000_000_000;
+use crate::{Error, MAX_PIXELS, Result, Size};
 
 impl Size {
     /// This size, if an image may have it.
@@ -15,6 +14,19 @@ impl Size {
             1..=MAX_PIXELS => Ok(self),
             _ => Err(Error::TooLarge(self)),
         }
+    }
+}
+
+impl FromStr for Size {
+    type Err = Error;
+
+    /// Accepts any size that an image can have: not empty, and within the pixel limit.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let parse = || {
+            let (width, height) = text.split_once(['x', 'X', '×'])?;
+            Some(Self { width: width.trim().parse().ok()?, height: height.trim().parse().ok()? })
+        };
+        parse().ok_or_else(|| Error::SizeSyntax(text.to_owned()))?.checked()
     }
 }
 

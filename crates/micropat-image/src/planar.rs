@@ -3,7 +3,7 @@
 use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, CowArray, Ix3};
 
 use crate::align::Alignment;
-use crate::{Error, Guess, Plane, Point, Region, Result, Sample, Size, colour, depth};
+use crate::{Error, Guess, Plane, Point, Region, Result, Sample, Size, colour, depth, ycbcr};
 
 /// An image as planes of full-range Rec. 601 YCbCr, all of one size and sample type.
 ///
@@ -212,7 +212,7 @@ impl<'a> Image<'a> {
             let [cb, cr] = self
                 .chroma()
                 .map_or([0.0; 2], |[cb, cr]| [cb.at(at) - neutral, cr.at(at) - neutral]);
-            colour::to_rgb(self.luma.at(at), cb, cr).map(|value| (value * gain + 0.5) as u8)
+            ycbcr::to_rgb(self.luma.at(at), cb, cr).map(|value| (value * gain + 0.5) as u8)
         });
         Array3::from_shape_fn((height, width, 3), |(y, x, channel)| pixels[(y, x)][channel])
     }

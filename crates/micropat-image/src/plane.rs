@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, ArrayBase, ArrayView2, Axis, CowRepr, Ix2};
 
-use crate::{Region, Result, Sample, Size, resize, sample::Arithmetic};
+use crate::{Region, Size};
 
 /// `CowArray<'a, T, Ix2>`, spelled out so that an owned plane can stand in for a borrowed one:
 /// ndarray's alias makes the lifetime invariant.
@@ -31,70 +31,46 @@ macro_rules! with_samples {
 }
 pub(crate) use with_samples;
 
+/// The same for an expression that gives an array, which becomes a plane of the same type.
+macro_rules! map_samples {
+    ($plane:expr, $samples:ident => $body:expr) => {
+        match $plane {
+            Plane::U8($samples) => Plane::U8($body.into()),
+            Plane::U16($samples) => Plane::U16($body.into()),
+            Plane::F32($samples) => Plane::F32($body.into()),
+        }
+    };
+}
+
 impl Plane<'_> {
     /// The width and height.
     pub fn size(&self) -> Size {
         with_samples!(self, samples => Size::of(samples.shape()))
     }
 
-    /// The chroma of grey in a plane of this type: 128, 32768 or 0.
-    pub fn neutral(&self) -> f32 {
-        match self {
-            Self::U8(_) => u8::NEUTRAL.into(),
-            Self::U16(_) => u16::NEUTRAL.into(),
-            Self::F32(_) => f32::NEUTRAL,
-        }
-    }
-
     /// Borrows the samples.
     pub fn view(&self) -> Plane<'_> {
-        with_samples!(self, samples => samples.view().into())
+        map_samples!(self, samples => samples.view())
     }
 
     /// Copies the samples if they are borrowed.
     pub fn into_owned(self) -> Plane<'static> {
-        with_samples!(self, samples => samples.into_owned().into())
-    }
-
-    /// Scales to `size`: an axis that shrinks is averaged by area, one that grows is interpolated
-    /// linearly. A flat plane stays exactly flat.
-    ///
-    /// # Errors
-    /// If either size is empty or over [`MAX_PIXELS`](crate::MAX_PIXELS).
-    pub fn resize(&self, size: Size) -> Result<Plane<'static>> {
-        Ok(with_samples!(self, samples => resize::resize(samples.view(), size)?.into()))
-    }
-
-    /// The mean of each 2×2 block, halves rounded up. An odd last row or column is dropped.
-    pub fn halve(&self) -> Plane<'static> {
-        with_samples!(self, samples => resize::halve(samples.view()).into())
+        map_samples!(self, samples => samples.into_owned())
     }
 
     /// Borrows a region, which must fit.
     pub(crate) fn crop(&self, Region { x, y, width, height }: Region) -> Plane<'_> {
-        with_samples!(self, samples => {
-        let rows = samples.slice_axis(Axis(0), (y..y + height).into());
-        rows.slice_axis_move(Axis(1), (x..x + width).into()).into()
+        map_samples!(self, samples => {
+            let rows = samples.slice_axis(Axis(0), (y..y + height).into());
+            rows.slice_axis_move(Axis(1), (x..x + width).into())
         })
     }
 
     pub(crate) fn at(&self, position: (usize, usize)) -> f32 {
-        fn widen(sample: impl Sample) -> f32 {
+        fn widen(sample: impl Into<f32>) -> f32 {
             sample.into()
         }
         with_samples!(self, samples => widen(samples[position]))
-    }
-}
-
-impl<T: Sample> From<Array2<T>> for Plane<'_> {
-    fn from(samples: Array2<T>) -> Self {
-        T::plane(samples.into())
-    }
-}
-
-impl<'a, T: Sample> From<ArrayView2<'a, T>> for Plane<'a> {
-    fn from(samples: ArrayView2<'a, T>) -> Self {
-        T::plane(samples.into())
     }
 }
 

@@ -8,24 +8,7 @@ use crate::formats::{self, Model, Orientation, Raster, Samples};
 use crate::limits::zeros;
 use crate::planar::Encoding;
 use crate::plane::with_samples;
-use crate::{Image, Plane, Result, Sample, Warning, depth};
-
-/// How much of a file the caller needs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct ReadOptions {
-    /// Whether to compute chroma. The luma is the same either way.
-    pub colour: bool,
-    /// Lets a JPEG be decoded at a half, quarter or eighth of its size, while both sides stay at
-    /// least this long. Boxes, points and masks refer to the full size, so leave it unset for them.
-    pub shrink_to: Option<usize>,
-}
-
-/// Colour, at full size.
-impl Default for ReadOptions {
-    fn default() -> Self {
-        Self { colour: true, shrink_to: None }
-    }
-}
+use crate::{Image, Plane, ReadOptions, Result, Sample, Warning, depth};
 
 /// An image from a file.
 #[derive(Debug, Clone)]

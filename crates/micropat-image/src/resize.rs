@@ -8,8 +8,24 @@ use fearless_simd_macros::simd;
 use ndarray::{Array2, ArrayView2, CowArray, Ix2};
 
 use crate::limits::zeros;
-use crate::plane::{packed, shaped};
-use crate::{Result, Sample, Size};
+use crate::plane::{packed, shaped, with_samples};
+use crate::{Plane, Result, Sample, Size};
+
+impl Plane<'_> {
+    /// Scales to `size`: an axis that shrinks is averaged by area, one that grows is interpolated
+    /// linearly. A flat plane stays exactly flat.
+    ///
+    /// # Errors
+    /// If either size is empty or over [`MAX_PIXELS`](crate::MAX_PIXELS).
+    pub fn resize(&self, size: Size) -> Result<Plane<'static>> {
+        Ok(with_samples!(self, samples => resize(samples.view(), size)?.into()))
+    }
+
+    /// The mean of each 2×2 block, halves rounded up. An odd last row or column is dropped.
+    pub fn halve(&self) -> Plane<'static> {
+        with_samples!(self, samples => halve(samples.view()).into())
+    }
+}
 
 /// The source samples behind one output sample: `first`, and those that follow it.
 ///
@@ -37,7 +53,7 @@ impl Taps {
     }
 }
 
-pub(crate) fn resize<T: Sample>(source: ArrayView2<T>, size: Size) -> Result<Array2<T>> {
+fn resize<T: Sample>(source: ArrayView2<T>, size: Size) -> Result<Array2<T>> {
     Size::of(source.shape()).checked()?;
     let mut output = zeros(size.checked()?.pixels())?;
     let source = with_plain_rows(source);
@@ -70,7 +86,7 @@ fn resize_rows<S: Simd, T: Sample>(_: S, source: ArrayView2<T>, size: Size, outp
     }
 }
 
-pub(crate) fn halve<T: Sample>(source: ArrayView2<T>) -> Array2<T> {
+fn halve<T: Sample>(source: ArrayView2<T>) -> Array2<T> {
     let size = Size { width: source.ncols() / 2, height: source.nrows() / 2 };
     let mut output = bytemuck::zeroed_vec(size.pixels());
     if !output.is_empty() {

@@ -1,8 +1,8 @@
 //! The three sample types, and the arithmetic in which they differ.
 
-use ndarray::{CowArray, Ix2};
+use ndarray::{Array2, ArrayView2, CowArray, Ix2};
 
-use crate::{Plane, colour};
+use crate::{Plane, ycbcr};
 
 /// A type that pixels are kept in: `u8`, `u16` or `f32`.
 pub trait Sample: Arithmetic {}
@@ -51,7 +51,7 @@ macro_rules! integer_arithmetic {
         #[inline(always)]
         fn ycbcr([r, g, b]: [Self; 3]) -> [Self; 3] {
             let [y, cb, cr] =
-                colour::fixed_point(r.into(), g.into(), b.into(), Self::NEUTRAL.into());
+                ycbcr::fixed_point(r.into(), g.into(), b.into(), Self::NEUTRAL.into());
             [y as Self, cb as Self, cr as Self]
         }
     };
@@ -67,7 +67,7 @@ impl Arithmetic for u8 {
     }
 
     fn ycbcr_prefix<const N: usize>(rgb: &[[u8; 3]], planes: &mut [&mut [u8]; N]) -> usize {
-        colour::convert_bytes(rgb, planes)
+        ycbcr::convert_bytes(rgb, planes)
     }
 }
 
@@ -103,6 +103,29 @@ impl Arithmetic for f32 {
 
     #[inline(always)]
     fn ycbcr([r, g, b]: [Self; 3]) -> [Self; 3] {
-        colour::floating_point(r, g, b)
+        ycbcr::floating_point(r, g, b)
+    }
+}
+
+impl Plane<'_> {
+    /// The chroma of grey in a plane of this type: 128, 32768 or 0.
+    pub fn neutral(&self) -> f32 {
+        match self {
+            Self::U8(_) => u8::NEUTRAL.into(),
+            Self::U16(_) => u16::NEUTRAL.into(),
+            Self::F32(_) => f32::NEUTRAL,
+        }
+    }
+}
+
+impl<T: Sample> From<Array2<T>> for Plane<'_> {
+    fn from(samples: Array2<T>) -> Self {
+        T::plane(samples.into())
+    }
+}
+
+impl<'a, T: Sample> From<ArrayView2<'a, T>> for Plane<'a> {
+    fn from(samples: ArrayView2<'a, T>) -> Self {
+        T::plane(samples.into())
     }
 }

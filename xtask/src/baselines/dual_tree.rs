@@ -132,7 +132,7 @@ mod tests {
     use approx::assert_abs_diff_eq;
 
     use super::*;
-    use crate::baselines::noise;
+    use crate::baselines::noise::noise;
 
     /// From the `dtcwt` Python package 0.14 with `near_sym_b` and `qshift_b`: the magnitude at the
     /// top right of each sub-band, one row per level.

@@ -16,32 +16,11 @@
 //! ```
 
 mod dual_tree;
+#[cfg(test)]
+mod noise;
+mod pairs;
 mod subspace;
 mod wavelet;
 
-use ndarray::Array2;
-use rayon::prelude::*;
-
 pub use subspace::{lda, pca, pca_2d};
 pub use wavelet::{CWT_LEVELS, PTR_LEVELS, cwt, cwt_rcwf, ptr, rcwf};
-
-/// The distance from each of `queries` to each of `gallery`.
-fn distances<T: Sync>(
-    queries: &[T],
-    gallery: &[T],
-    distance: impl Fn(&T, &T) -> f64 + Sync,
-) -> Array2<f32> {
-    let rows: Vec<Vec<f32>> = queries
-        .par_iter()
-        .map(|query| gallery.iter().map(|item| distance(query, item) as f32).collect())
-        .collect();
-    Array2::from_shape_fn((queries.len(), gallery.len()), |(row, column)| rows[row][column])
-}
-
-/// A reproducible image of noise.
-#[cfg(test)]
-fn noise(shape: (usize, usize), seed: usize) -> Array2<u8> {
-    Array2::from_shape_fn(shape, |(y, x)| {
-        ((seed * 7919 + y * 131 + x * 17 + 3).pow(2) % 65521 % 256) as u8
-    })
-}

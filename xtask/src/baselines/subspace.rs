@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use nalgebra::{DMatrix, DVector};
 use ndarray::{Array2, ArrayView2};
 
-use super::distances;
+use super::pairs::distances;
 
 const PCA_VARIANCE_KEPT: f64 = 0.95;
 const PCA_2D_AXES: usize = 8;

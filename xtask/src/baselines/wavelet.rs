@@ -17,8 +17,8 @@ use anyhow::Result;
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
-use super::distances;
 use super::dual_tree::magnitudes;
+use super::pairs::distances;
 
 /// The levels that Table 2 is reproduced with, for [`cwt`], [`rcwf`] and [`cwt_rcwf`].
 pub const CWT_LEVELS: u32 = 4;
@@ -122,7 +122,7 @@ mod tests {
     use rayon::ThreadPoolBuilder;
 
     use super::*;
-    use crate::baselines::noise;
+    use crate::baselines::noise::noise;
 
     #[test]
     fn doubling_the_contrast_moves_every_feature_by_a_third() {

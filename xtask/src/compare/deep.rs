@@ -19,7 +19,7 @@ use super::python::{Python, run};
 use super::race::{Amount, race, side};
 use super::table;
 use crate::datasets::Datasets;
-use crate::{target_dir, workspace};
+use crate::folders::{target_dir, workspace};
 
 /// Each with the side that it is given.
 const NETWORKS: [(&str, usize); 2] = [("microsoft/resnet-50", 128), ("facebook/dinov2-small", 224)];

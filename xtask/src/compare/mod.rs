@@ -64,7 +64,7 @@ impl Compare {
         }
         print!("{}", table::worst_gaps(&outcomes));
         if self.write_docs {
-            table::write_docs(&crate::workspace().join("docs/performance.md"), &outcomes)?;
+            table::write_docs(&crate::folders::workspace().join("docs/performance.md"), &outcomes)?;
         }
 
         let missed = outcomes.iter().filter(|outcome| outcome.misses_floor());

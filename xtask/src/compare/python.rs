@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::race::{Side, TURN};
-use crate::{target_dir, workspace};
+use crate::folders::{target_dir, workspace};
 
 /// A Python process that holds one piece of work at a time.
 pub struct Python {

@@ -46,8 +46,8 @@ impl Datasets {
     /// or else downloaded.
     pub fn standard(from: Option<PathBuf>) -> Result<Self> {
         Self::new(
-            &fs::read_to_string(crate::workspace().join("datasets.toml"))?,
-            crate::target_dir().join("datasets"),
+            &fs::read_to_string(crate::folders::workspace().join("datasets.toml"))?,
+            crate::folders::target_dir().join("datasets"),
             from.map_or_else(|| Origin::Network(Network::default()), Origin::Folder),
         )
     }

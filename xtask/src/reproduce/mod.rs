@@ -58,7 +58,7 @@ pub fn run(datasets: &Datasets, mut names: Vec<String>, options: &Options) -> Re
     let account = Account::compute(&sets)?;
     println!("{}", account.headlines());
 
-    let folder = crate::target_dir().join("reproduce");
+    let folder = crate::folders::target_dir().join("reproduce");
     let results = serde_json::to_string_pretty(&account.figures())? + "\n";
     for (name, text) in [("results.json", results), ("report.html", account.html()?)] {
         let path = folder.join(name);
@@ -75,7 +75,7 @@ pub fn run(datasets: &Datasets, mut names: Vec<String>, options: &Options) -> Re
 
 /// Rewrites the docs or compares with them, and holds the figures against their floors.
 fn settle_docs(account: &Account, rewrite: bool) -> Result<()> {
-    let path = crate::workspace().join(DOCS);
+    let path = crate::folders::workspace().join(DOCS);
     let docs = fs::read_to_string(&path).with_context(|| format!("cannot read {DOCS}"))?;
     let current = with_summary(&docs, &account.markdown())?;
     let missed = missed_floors(&account.figures());

@@ -1,14 +1,15 @@
-use std::io::{Seek, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use image::{DynamicImage, ImageBuffer, ImageFormat, Luma, Primitive};
+use image::codecs::png::PngEncoder;
+use image::{ImageBuffer, Luma, Primitive};
 use micropat::{Descriptor, Notice, Observer};
 use ndarray::{ArrayView2, Axis};
 use ndarray_npy::WriteNpyExt;
 use serde_json::json;
 
-use crate::Context;
+use crate::context::Context;
 use crate::output::{self, Format};
 
 /// Write the code of each pixel as an image or an array
@@ -72,15 +73,16 @@ impl Codes {
 }
 
 /// The pixel values are the labels themselves, in 8 bits if they fit and otherwise in 16.
-fn write_png(planes: &[ArrayView2<u32>], labels: u64, out: &mut (impl Write + Seek)) -> Result<()> {
-    let image: DynamicImage = match labels {
-        ..=0x100 => side_by_side(planes, |code| code as u8)?.into(),
-        0x101..=0x1_0000 => side_by_side(planes, |code| code as u16)?.into(),
+fn write_png(planes: &[ArrayView2<u32>], labels: u64, out: &mut impl Write) -> Result<()> {
+    let png = PngEncoder::new(out);
+    match labels {
+        ..=0x100 => side_by_side(planes, |code| code as u8)?.write_with_encoder(png)?,
+        0x101..=0x1_0000 => side_by_side(planes, |code| code as u16)?.write_with_encoder(png)?,
         _ => bail!(
             "a PNG cannot hold {labels} labels; write a .npy file, or use a mapping such as bins=u2"
         ),
-    };
-    Ok(image.write_to(out, ImageFormat::Png)?)
+    }
+    Ok(())
 }
 
 fn side_by_side<T: Primitive>(

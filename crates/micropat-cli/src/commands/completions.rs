@@ -1,10 +1,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
-
-use crate::Cli;
 
 /// Print a script that completes micropat's commands in a shell
 #[derive(clap::Args)]
@@ -17,10 +14,10 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, mut grammar: clap::Command) -> Result<()> {
         // The generator would panic on a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "micropat", &mut script);
+        clap_complete::generate(self.shell, &mut grammar, "micropat", &mut script);
         Ok(io::stdout().write_all(&script)?)
     }
 }

@@ -8,7 +8,8 @@ use micropat::{Collection, Describer, Descriptor, Error};
 use ndarray_npy::WriteNpyExt;
 use serde_json::json;
 
-use crate::Context;
+use crate::arguments::positive;
+use crate::context::Context;
 use crate::features::Table;
 use crate::output::{self, Format};
 
@@ -32,7 +33,7 @@ pub struct Describe {
     #[arg(short, long, value_name = "FILE", value_parser = output::with_extension(&[("csv", Format::Csv), ("npy", Format::Npy)]))]
     output: Option<(PathBuf, Format)>,
     /// Cut each image into N×N tiles
-    #[arg(long, value_name = "N", value_parser = super::positive)]
+    #[arg(long, value_name = "N", value_parser = positive)]
     tile: Option<usize>,
     /// Count only the pixels inside the mask of the same name, with a row for each object
     #[arg(long, value_name = "DIR", conflicts_with = "tile")]

@@ -5,9 +5,10 @@ use micropat::matching::metrics::Eer;
 use micropat::{Descriptor, Outcome, Trial, report};
 use serde_json::{Value, json};
 
-use super::{Typed, positive};
+use crate::arguments::{Typed, positive};
+use crate::context::Context;
 use crate::html::Html;
-use crate::{Context, output, table};
+use crate::{output, table};
 
 /// Measure how well descriptors tell the labels of a collection apart
 ///

@@ -5,8 +5,9 @@ use micropat::{Answer, Decision, Error, Identified, Index, Threshold, report};
 use serde_json::{Value, json};
 
 use super::search::{region, shown};
+use crate::context::Context;
 use crate::html::Html;
-use crate::{Context, output, table};
+use crate::{output, table};
 
 /// Name each query by the labels of an index, or say that it is unknown
 ///

@@ -5,7 +5,9 @@ use anyhow::Result;
 use micropat::{AddOptions, Added, Descriptor, Refit};
 use serde_json::json;
 
-use crate::{Context, output};
+use crate::arguments::positive;
+use crate::context::Context;
+use crate::output;
 
 /// Put images into an index file, or bring it up to date
 ///
@@ -28,7 +30,7 @@ pub struct Index {
     #[arg(short, long)]
     descriptor: Option<Descriptor>,
     /// Cut each image of a new index into N×N tiles
-    #[arg(long, value_name = "N", value_parser = super::positive)]
+    #[arg(long, value_name = "N", value_parser = positive)]
     tile: Option<usize>,
     /// Remove the entries whose files are gone
     #[arg(long)]

@@ -4,7 +4,8 @@ use anyhow::Result;
 use micropat::Index;
 use serde_json::json;
 
-use crate::{Context, output};
+use crate::context::Context;
+use crate::output;
 
 /// Check an index, and say what it holds
 #[derive(clap::Args)]

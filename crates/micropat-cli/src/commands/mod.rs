@@ -11,11 +11,39 @@ mod info;
 mod remove;
 mod search;
 
-use anyhow::Result;
-use clap::Subcommand;
-use micropat::Descriptor;
+use std::num::NonZero;
 
-use crate::Context;
+use anyhow::Result;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::context::Context;
+
+/// Describe, search and recognise images by their micropatterns.
+#[derive(Parser)]
+#[command(name = "micropat", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Options {
+    /// Print the results as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Use this many threads [default: one for each core]
+    #[arg(long, global = true, value_name = "N")]
+    pub threads: Option<NonZero<u8>>,
+    /// Show no progress or notes; skipped images are still named
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
+    /// Fail at the first image that cannot be used, instead of skipping it
+    #[arg(long, global = true)]
+    pub strict: bool,
+}
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -43,26 +71,7 @@ impl Command {
             Self::Identify(command) => command.run(context),
             Self::Remove(command) => command.run(context),
             Self::Info(command) => command.run(context),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(Cli::command()),
         }
     }
-}
-
-/// A descriptor, and the string that the user typed for it.
-#[derive(Clone)]
-struct Typed {
-    text: String,
-    descriptor: Descriptor,
-}
-
-impl std::str::FromStr for Typed {
-    type Err = micropat::Error;
-
-    fn from_str(text: &str) -> micropat::Result<Self> {
-        Ok(Self { text: text.to_owned(), descriptor: text.parse()? })
-    }
-}
-
-fn positive(text: &str) -> Result<usize, &'static str> {
-    text.parse().ok().filter(|&number| number > 0).ok_or("expected a whole number above 0")
 }

@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 use micropat::Index;
 use serde_json::json;
 
-use crate::{Context, output};
+use crate::context::Context;
+use crate::output;
 
 /// Take images or labels out of an index; the image files are not touched
 #[derive(clap::Args)]

@@ -4,8 +4,10 @@ use anyhow::Result;
 use micropat::{Found, Hit, Index, Item, report};
 use serde_json::{Value, json};
 
+use crate::arguments::positive;
+use crate::context::Context;
 use crate::html::Html;
-use crate::{Context, output, table};
+use crate::{output, table};
 
 /// Find the images of an index that are most like each query
 #[derive(clap::Args)]
@@ -20,7 +22,7 @@ pub struct Search {
     #[arg(required = true, value_name = "QUERY")]
     queries: Vec<PathBuf>,
     /// The number of hits for each query
-    #[arg(short, value_name = "N", default_value_t = 10, value_parser = super::positive)]
+    #[arg(short, value_name = "N", default_value_t = 10, value_parser = positive)]
     k: usize,
     /// Improve each ranking by diffusion among its best hits
     #[arg(long)]

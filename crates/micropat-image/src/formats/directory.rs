@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, SeekFrom};
 
-use super::Source;
+use super::source::Source;
 
 /// A tag with its value, read as one 16-bit number.
 #[derive(Clone, Copy)]

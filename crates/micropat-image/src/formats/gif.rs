@@ -3,7 +3,8 @@
 use gif::{DecodeOptions, DecodingError};
 use ndarray::Axis;
 
-use super::{Raster, Samples, Source, interleaved, palette};
+use super::raster::{Raster, Samples, interleaved, palette};
+use super::source::Source;
 use crate::limits::zeros;
 use crate::{Error, Result, Size, Warning};
 

@@ -4,7 +4,8 @@ use zune_jpeg::errors::DecodeErrors;
 use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
 use zune_jpeg::{JpegDecoder, JpegScale};
 
-use super::{Model, Raster, Samples, Source, interleaved};
+use super::raster::{Model, Raster, Samples, interleaved};
+use super::source::Source;
 use crate::limits::zeros;
 use crate::{Error, ReadOptions, Result, Size};
 

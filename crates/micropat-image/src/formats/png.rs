@@ -2,7 +2,8 @@
 
 use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
 
-use super::{Model, Raster, Samples, Source, interleaved, palette, unpack};
+use super::raster::{Model, Raster, Samples, interleaved, palette, unpack};
+use super::source::Source;
 use crate::limits::zeros;
 use crate::{Error, Result, Size, Warning};
 

@@ -6,7 +6,8 @@ use image::codecs::{bmp::BmpDecoder, pnm::PnmDecoder, webp::WebPDecoder};
 use image::{ImageDecoder, ImageError};
 use ndarray::Array3;
 
-use super::{Model, Raster, Samples, Source, interleaved, palette};
+use super::raster::{Model, Raster, Samples, interleaved, palette};
+use super::source::Source;
 use crate::limits::zeros;
 use crate::{Error, Result, Sample, Size, Warning};
 

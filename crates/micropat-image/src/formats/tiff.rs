@@ -2,13 +2,16 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
+use tiff::ColorType;
 use tiff::decoder::{Decoder, Limits};
 use tiff::tags::{PhotometricInterpretation as Photometric, Tag};
-use tiff::{ColorType, TiffError};
 
 use super::directory::Directory;
-use super::tiff_samples::read_samples;
-use super::{Model, Orientation, Raster, Source, sniff};
+use super::orientation::Orientation;
+use super::raster::{Model, Raster};
+use super::sniff;
+use super::source::Source;
+use super::tiff_samples::{explain, read_samples};
 use crate::{Error, Result, Size, Warning};
 
 pub(super) fn decode(source: &mut dyn Source) -> Result<Raster> {
@@ -133,16 +136,5 @@ impl Seek for AsGrey<'_> {
             self.position = self.source.seek(target)?;
         }
         Ok(self.position)
-    }
-}
-
-pub(super) fn explain(error: TiffError) -> Error {
-    match error {
-        TiffError::IoError(error) => error.into(),
-        TiffError::UnsupportedError(feature) => Error::Unsupported(format!(
-            "TIFF with {}",
-            feature.to_string().replace(" is unsupported", "")
-        )),
-        _ => Error::damaged(error),
     }
 }

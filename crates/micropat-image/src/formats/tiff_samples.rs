@@ -3,12 +3,11 @@
 use std::io::{Read, Seek};
 
 use ndarray::{Array3, Axis, Slice};
-use tiff::ColorType;
 use tiff::decoder::{ChunkType, Decoder};
 use tiff::tags::{SampleFormat, Tag};
+use tiff::{ColorType, TiffError};
 
-use super::tiff::explain;
-use super::{Samples, unpack};
+use super::raster::{Samples, unpack};
 use crate::limits::zeros;
 use crate::{Error, Result, Size};
 
@@ -151,4 +150,15 @@ fn read_plain_strips(
         decoder.inner().read_exact(strip)?;
     }
     Ok(())
+}
+
+pub(super) fn explain(error: TiffError) -> Error {
+    match error {
+        TiffError::IoError(error) => error.into(),
+        TiffError::UnsupportedError(feature) => Error::Unsupported(format!(
+            "TIFF with {}",
+            feature.to_string().replace(" is unsupported", "")
+        )),
+        _ => Error::damaged(error),
+    }
 }

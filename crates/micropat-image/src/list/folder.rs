@@ -5,7 +5,7 @@ use std::fs::{self, File, FileType};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Listing, folder_name};
+use super::entry::{Entry, Listing, folder_name};
 use crate::formats::sniff::{Format, has_extension, named_as_image};
 use crate::{Error, Result};
 

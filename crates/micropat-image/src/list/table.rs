@@ -7,8 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use csv::StringRecord;
 use encoding_rs_io::DecodeReaderBytes;
 
+use super::entry::{Entry, composed, label_of};
 use super::number::Decimals;
-use super::{Entry, composed, label_of};
 use crate::{Error, Point, Region, Result};
 
 const BOX: [&str; 4] = ["x", "y", "width", "height"];

@@ -1,15 +1,16 @@
 //! Masks and label images.
 
+mod channels;
 mod levels;
 mod pairing;
 mod soft;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 
 use ndarray::Array2;
 
-use self::levels::Levels;
+use self::levels::{Levels, OUTSIDE, distinct};
 pub use self::pairing::Masks;
 use crate::formats::{self, Orientation};
 use crate::{ReadOptions, Result, Size, Warning};
@@ -51,19 +52,6 @@ pub fn read_mask(path: impl AsRef<Path>) -> Result<Mask> {
         labels = raster.orientation.apply(labels.view());
     }
     Ok(Mask { labels, values, warnings })
-}
-
-/// The key of pixels that belong to no object. Zero will not do: it can be an object's index.
-const OUTSIDE: u32 = u32::MAX;
-
-/// The keys of all objects, in ascending order.
-fn distinct(keys: &Array2<u32>) -> Vec<u32> {
-    let mut previous = OUTSIDE;
-    let run_starts =
-        keys.iter().copied().filter(|&key| std::mem::replace(&mut previous, key) != key);
-    let mut found = BTreeSet::new();
-    found.extend(run_starts.filter(|&key| key != OUTSIDE));
-    found.into_iter().collect()
 }
 
 /// Replaces keys by numbers from 1, and gives the key of each number.

@@ -5,8 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::levels::{Kind, Levels};
-use super::{OUTSIDE, distinct};
+use super::levels::{Kind, Levels, OUTSIDE, distinct};
 use crate::{Error, Result};
 
 /// A few small numbers are classes, even if one of them is a thin outline.

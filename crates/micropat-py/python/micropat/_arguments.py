@@ -1,7 +1,7 @@
 """Checks of numbers and arrays, with errors that name the argument."""
 
 import operator
-from typing import Any, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,6 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 PIXEL_TYPES = frozenset(map(np.dtype, ["uint8", "uint16", "float32", "float64"]))
 LARGEST_EXACT_FLOAT32 = 2**24
 MOST_THREADS = 1024
+
+
+class Images(NamedTuple):
+    """Images as the native module takes them: either `listed` in one path, or as `items`."""
+
+    listed: str | None
+    items: list[str | bytes | NDArray[Any]]
+    labels: list[str] | None
 
 
 def whole(name: str, value: SupportsIndex, least: int, most: int = 2**63 - 1) -> int:

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from . import _native
-from ._arguments import positive, text, thread_count
-from ._images import Images, ImagesLike, Labels, gather
+from ._arguments import Images, positive, text, thread_count
+from ._images import ImagesLike, Labels, gather
 
 
 def evaluate(

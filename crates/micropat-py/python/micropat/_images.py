@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import pixels
+from ._arguments import Images, pixels
 
 Path: TypeAlias = str | os.PathLike[str]
 ImageLike: TypeAlias = Path | bytes | bytearray | memoryview | ArrayLike
@@ -16,14 +16,6 @@ ImagesLike: TypeAlias = Path | Iterable[ImageLike]
 Labels: TypeAlias = Iterable[object]
 
 MOST_CHANNELS = 4
-
-
-class Images(NamedTuple):
-    """Images as the native module takes them: either `listed` in one path, or as `items`."""
-
-    listed: str | None
-    items: list[str | bytes | NDArray[Any]]
-    labels: list[str] | None
 
 
 def list_images(path: Path) -> tuple[list[str], list[str]]:

@@ -3,7 +3,7 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-from ._images import Images
+from ._arguments import Images
 
 _Floats: TypeAlias = NDArray[np.float32]
 _Rows: TypeAlias = tuple[NDArray[Any], NDArray[Any]]

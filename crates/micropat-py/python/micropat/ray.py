@@ -15,9 +15,9 @@ import pyarrow.fs
 import ray.data
 
 from . import _native
-from ._arguments import text, whole
+from ._arguments import Images, text, whole
 from ._describer import Describer
-from ._images import Images, Labels, Path, label_texts, list_images
+from ._images import Labels, Path, label_texts, list_images
 from ._index import Index
 
 __all__ = ["Result", "describe", "load"]

@@ -16,7 +16,7 @@ use crate::compare::input::Input;
 use crate::compare::python::{run, script};
 use crate::compare::race::{Amount, Timing, race, side};
 use crate::compare::row::{Row, Target};
-use crate::{target_dir, workspace};
+use crate::folders::{target_dir, workspace};
 
 const IMAGES: usize = 48;
 const INPUT: Input = Input::photos(IMAGES, 1024, 768);

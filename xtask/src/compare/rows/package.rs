@@ -16,7 +16,7 @@ use crate::compare::python::{Python, interpreter, run};
 use crate::compare::race::{Amount, Timing, race, side};
 use crate::compare::row::{Row, Target};
 use crate::compare::synthetic::noise;
-use crate::workspace;
+use crate::folders::workspace;
 
 const LARGE: Input = Input::STANDARD;
 const SMALL: Input = Input::photos(1, 64, 64);

@@ -2,7 +2,7 @@
 
 use micropat::matching::metrics::Evaluation;
 
-use super::with;
+use super::choices::with;
 
 /// The paper's three operators.
 pub const OPERATORS: [(&str, &str); 3] =

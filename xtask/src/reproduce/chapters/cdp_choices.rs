@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::cdp::{OPERATORS, on_faces, pooled_rank1};
-use super::{Choice, tabulate};
+use super::choices::{Choice, tabulate};
 use crate::reproduce::chapter::Chapter;
 use crate::reproduce::sets::Sets;
 use crate::reproduce::table::Column;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::cdp::{OPERATORS, pooled_rank1};
-use super::with;
+use super::choices::with;
 use crate::reproduce::chapter::Chapter;
 use crate::reproduce::sets::Sets;
 use crate::reproduce::table::Unit::Percent;

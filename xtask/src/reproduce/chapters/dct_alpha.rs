@@ -4,8 +4,8 @@ use anyhow::Result;
 use micropat_report::{Axis, Plot};
 use rayon::prelude::*;
 
+use super::choices::with;
 use super::dct::{ORL_SETTING, scaled_eer};
-use super::with;
 use crate::reproduce::chapter::Chapter;
 use crate::reproduce::sets::{Set, Sets};
 use crate::reproduce::table::Unit::Fraction;

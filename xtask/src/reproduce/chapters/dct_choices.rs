@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
+use super::choices::{Choice, tabulate, with};
 use super::dct::{ORL_SETTING, arr, scaled_eer, score};
-use super::{Choice, tabulate, with};
 use crate::baselines::{CWT_LEVELS, PTR_LEVELS, cwt, ptr, rcwf};
 use crate::reproduce::chapter::Chapter;
 use crate::reproduce::sets::{Set, Sets, pixels};

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use micropat::Describer;
 use micropat_report::Plot;
 
+use super::choices::with;
 use super::dct::ORL_SETTING;
-use super::with;
 use crate::reproduce::chapter::Chapter;
 use crate::reproduce::sets::{Sets, Split};
 use crate::reproduce::table::Unit::Percent;

@@ -12,7 +12,7 @@ use micropat::image::{self, Point};
 use rayon::prelude::*;
 
 use super::anchors::two_points;
-use super::{FACE, GREY, Split};
+use super::split::{FACE, GREY, Split};
 
 pub const PROBE_SETS: [&str; 4] = ["fb", "fc", "Dup I", "Dup II"];
 const GALLERY_LIST: &str = "gallery.names";

@@ -7,7 +7,7 @@ use micropat::Input;
 use micropat::image::{self, Entry, Point, Size};
 use rayon::prelude::*;
 
-use super::{Split, read_grey};
+use super::split::{Split, read_grey};
 
 const LIST: &str = "specimens.csv";
 const CROP: Size = Size { width: 200, height: 60 };

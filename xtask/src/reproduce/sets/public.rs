@@ -7,7 +7,7 @@ use micropat::Input;
 use micropat::image::{self, Entry, Image};
 use rayon::prelude::*;
 
-use super::{FACE, Split, read_grey};
+use super::split::{FACE, Split, read_grey};
 
 const ORL_ENROLLED: usize = 6;
 const VISTEX_TILE: usize = 128;

@@ -2,16 +2,18 @@ mod noise;
 mod textures;
 
 use std::fs;
-use std::io::{Cursor, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
+use image::codecs::png::PngEncoder;
 use micropat::{AddOptions, Found, Index, report};
 use rayon::prelude::*;
 use serde_json::json;
 
 use self::textures::{KINDS, Kind};
-use crate::{Context, html, output};
+use crate::context::Context;
+use crate::{html, output};
 
 /// The images of each kind in the index. One more is the query.
 const SAMPLES: u64 = 12;
@@ -78,9 +80,9 @@ impl Demo {
     ) -> Result<Vec<Made>> {
         let samples = |kind| numbers.clone().map(move |number| (kind, number));
         let encode = |(kind, number): (&Kind, u64)| {
-            let mut png = Cursor::new(Vec::new());
-            kind.draw(number).write_to(&mut png, image::ImageFormat::Png)?;
-            Ok(Made { path: self.folder.join(name(kind.name, number)), content: png.into_inner() })
+            let mut png = Vec::new();
+            kind.draw(number).write_with_encoder(PngEncoder::new(&mut png))?;
+            Ok(Made { path: self.folder.join(name(kind.name, number)), content: png })
         };
         let all = Vec::from_iter(KINDS.iter().flat_map(samples));
         all.into_par_iter().map(encode).collect()
