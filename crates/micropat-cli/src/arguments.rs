@@ -10,9 +10,9 @@ pub struct Typed {
 }
 
 impl std::str::FromStr for Typed {
-    type Err = micropat::Error;
+    type Err = micropat::describe::Error;
 
-    fn from_str(text: &str) -> micropat::Result<Self> {
+    fn from_str(text: &str) -> micropat::describe::Result<Self> {
         Ok(Self { text: text.to_owned(), descriptor: text.parse()? })
     }
 }

@@ -22,6 +22,7 @@ mod depth;
 mod error;
 mod formats;
 mod geometry;
+mod identity;
 mod lighting;
 mod limits;
 mod list;
@@ -36,7 +37,9 @@ mod ycbcr;
 
 pub use depth::Guess;
 pub use error::{Error, Result, Warning};
+pub use formats::header::Depth;
 pub use geometry::{MAX_PIXELS, Point, Region, Size};
+pub use identity::{FileId, FileState};
 pub use list::{Entry, Listing, composed, list};
 pub use mask::{Mask, Masks, read_mask};
 pub use options::ReadOptions;

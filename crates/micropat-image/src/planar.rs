@@ -80,7 +80,9 @@ impl<'a> Image<'a> {
             let image =
                 Self::from_encoded(bytes.into(), Encoding { white: None, ..encoding }, colour)?;
             // Small whole numbers may as well be a dark frame from a deep camera.
-            return Ok(Self { step, guess: guess(255.0).filter(|_| step == 1.0), ..image });
+            let white =
+                if step == 1.0 { 255.0 } else { depth::white(samples.view(), encoding.white)? };
+            return Ok(Self { step, guess: guess(white), ..image });
         }
         let (samples, white) = if channels.is_multiple_of(2) {
             let (opaque, white) =
@@ -120,6 +122,12 @@ impl<'a> Image<'a> {
 
     /// Set if white came from that ladder, and so might be too low for a dark image.
     pub fn guess(&self) -> Option<Guess> {
+        self.guess.filter(|_| self.step == 1.0)
+    }
+
+    /// What the image says about the white of its camera: as [`guess`](Self::guess), but also for a
+    /// scaled copy of an 8-bit picture, whose own white is certain.
+    pub fn evidence(&self) -> Option<Guess> {
         self.guess
     }
 

@@ -66,15 +66,6 @@ pub enum Error {
         columns: usize,
     },
 
-    /// A projection cannot be fitted to, or applied to, what it was given.
-    #[error("a projection cannot take {value} as {name}")]
-    Projection {
-        /// What is wrong.
-        name: &'static str,
-        /// Its value.
-        value: String,
-    },
-
     /// Retrieval was asked for, but the queries are not the gallery.
     #[error("retrieval needs the gallery's own labels as query labels; they differ at item {0}")]
     LabelMismatch(usize),

@@ -16,13 +16,12 @@
 //! # Ok::<(), micropat_match::Error>(())
 //! ```
 //!
-//! A [`Projection`] learns to shorten rows, [`quantise`] turns them into bytes, and
-//! [`nearest_reranked`] improves a ranking from the gallery's own neighbourhoods.
+//! [`quantise`] turns rows into bytes, and [`nearest_reranked`] improves a ranking from the
+//! gallery's own neighbourhoods.
 //!
 //! Large jobs run on rayon's current pool. Distances are the same, bit for bit, at every thread
 //! count and SIMD level, and a pair's distance does not depend on the other rows.
 
-mod directions;
 mod element;
 mod error;
 mod kernel;
@@ -30,8 +29,8 @@ mod metric;
 pub mod metrics;
 mod panel;
 mod parse;
-mod projection;
 mod quantise;
+mod quantised;
 mod rerank;
 mod scan;
 mod search;
@@ -39,12 +38,11 @@ mod shortlist;
 mod strip;
 mod tile;
 
-pub use directions::Directions;
 pub use element::Element;
 pub use error::{Error, Result};
 pub use fearless_simd::Level;
 pub use metric::Metric;
-pub use projection::{Fit, Projection};
 pub use quantise::quantise;
+pub use quantised::QuantisedRows;
 pub use rerank::{SHORTLIST, nearest_reranked, reranked_distances};
 pub use search::{Matcher, Neighbours, distances, nearest};

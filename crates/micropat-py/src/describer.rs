@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use micropat::{Described, Error, Layout, Trial};
+use micropat::describe::Error;
+use micropat::{Described, Layout, Split, Trial};
 use ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::exceptions::PyValueError;
@@ -11,12 +12,11 @@ use serde_json::json;
 
 use crate::error::raise;
 use crate::images::{Images, Watch};
-use crate::matching::rates;
 use crate::threads::Threads;
 
 type Vectors<'py> = Bound<'py, PyArray2<f32>>;
 
-/// A descriptor and what it has learned. Python holds layouts as JSON, to compare and pickle them.
+/// A descriptor and what it has learned. Python holds layouts as JSON, to pickle them.
 #[pyclass(frozen, module = "micropat._native")]
 pub struct Describer(pub micropat::Describer);
 
@@ -55,26 +55,16 @@ impl Describer {
         self.0.metric().to_string()
     }
 
-    /// The fitted describer, and the layout of the first image that it can describe.
-    fn fit(
-        &self,
-        py: Python,
-        images: Images,
-        threads: Threads,
-        strict: bool,
-    ) -> PyResult<(Self, String)> {
-        let watch = Watch::new();
+    fn fit(&self, py: Python, images: Images, threads: Threads, strict: bool) -> PyResult<Self> {
+        let (watch, descriptor) = (Watch::new(), self.0.descriptor().clone());
         let collection = watch.over(&images, strict)?;
-        watch.run(py, threads, None, || {
-            let fitted = micropat::Describer::fit(self.0.descriptor().clone(), &collection)?;
-            let mut layout = None;
-            let ended = fitted.describe_each(&collection, |first| {
-                layout = Some(json!(first.layout).to_string());
-                Err(Error::Cancelled)
-            });
-            let layout = layout.ok_or_else(|| ended.err().unwrap_or(Error::NoImages))?;
-            Ok((Self(fitted), layout))
-        })
+        watch.run(py, threads, None, || micropat::Describer::fit(descriptor, &collection).map(Self))
+    }
+
+    /// That of the images which it was fitted on.
+    #[getter]
+    fn layout(&self) -> Option<String> {
+        self.0.layout.as_ref().map(|layout| json!(layout).to_string())
     }
 
     /// One row for each image, and their layout.
@@ -91,32 +81,25 @@ impl Describer {
         Ok((vectors.into_pyarray(py), json!(layout).to_string()))
     }
 
-    /// One row for each image that can be used, their layout, and the reasons of the others.
+    /// One row for each image that can be used, and the reasons of the others.
     fn describe_readable<'py>(
         &self,
         py: Python<'py>,
         images: Images,
         threads: Threads,
-    ) -> PyResult<(Vectors<'py>, Option<String>, BTreeMap<usize, String>)> {
+    ) -> PyResult<(Vectors<'py>, BTreeMap<usize, String>)> {
         let watch = Watch::quiet();
         let collection = watch.over(&images, false)?;
-        let (vectors, layout) =
-            watch.run(py, threads, None, || match self.0.describe(&collection) {
-                Err(Error::NoImages) => Ok((Array2::zeros((0, 0)), None)),
-                other => other.map(|all| (all.vectors, Some(json!(all.layout).to_string()))),
-            })?;
-        Ok((vectors.into_pyarray(py), layout, watch.skipped()))
+        let vectors = watch.run(py, threads, None, || match self.0.describe(&collection) {
+            Err(Error::NoImages) => Ok(Array2::zeros((0, 0))),
+            other => other.map(|all| all.vectors),
+        })?;
+        Ok((vectors.into_pyarray(py), watch.skipped()))
     }
 
     fn column_names(&self, layout: &str) -> PyResult<Vec<String>> {
         self.0.column_names(&parse(layout)?).map_err(raise)
     }
-}
-
-/// Raises unless images of the layout `found`, the first of which is `name`, suit `expected`.
-#[pyfunction]
-pub fn require_layout(expected: &str, found: &str, name: String) -> PyResult<()> {
-    parse(expected)?.require(&parse(found)?, || name).map_err(raise)
 }
 
 fn parse(layout: &str) -> PyResult<Layout> {
@@ -146,20 +129,9 @@ pub fn evaluate(
     let (descriptor, watch) = (descriptor.parse().map_err(raise)?, Watch::new());
     let open = |images| PyResult::Ok(watch.over(images, Images::strict(images))?.tiled(tile));
     let (images, probes) = (open(&images)?, probes.as_ref().map(open).transpose()?);
+    let split = probes.map(Split::Probes).or(first.map(Split::First)).unwrap_or(Split::None);
     let outcome = watch.run(py, threads, None, || {
-        let trial = match (probes, first) {
-            (Some(probes), _) => Trial::probes(images, probes),
-            (_, Some(count)) => {
-                let (gallery, probes) = images.split_first(count)?;
-                Trial::probes(gallery, probes)
-            }
-            _ => Trial::retrieval(images),
-        };
-        micropat::evaluate(&descriptor, &trial.reranked(rerank))
+        micropat::evaluate(&descriptor, &Trial::new(images, split)?.reranked(rerank))
     })?;
-    let mut result = rates(&outcome.metrics);
-    result["descriptor"] = json!(descriptor.to_string());
-    result["dimension"] = json!(outcome.dimension);
-    result["gallery"] = json!(outcome.gallery.len());
-    Ok(result.to_string())
+    Ok(outcome.to_json(&descriptor).to_string())
 }

@@ -165,12 +165,12 @@ impl Watch {
     }
 
     /// Runs the work, then passes its warnings on to Python.
-    pub fn run<T: Send>(
+    pub fn run<T: Send, E: Send + Into<micropat::Error>>(
         &self,
         py: Python,
         threads: Threads,
         lone_pixels: Option<usize>,
-        work: impl FnOnce() -> micropat::Result<T> + Send,
+        work: impl FnOnce() -> Result<T, E> + Send,
     ) -> PyResult<T> {
         let result = match lone_pixels {
             Some(pixels) => run_brief(py, threads, pixels, work),

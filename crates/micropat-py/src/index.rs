@@ -8,7 +8,6 @@ use micropat::image::Region;
 use micropat::{AddOptions, Added, Decision, Hit, Item, Refit};
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
-use serde_json::json;
 
 use crate::describer::Describer;
 use crate::error::raise;
@@ -40,7 +39,7 @@ impl Index {
         &self,
         py: Python,
         watch: &Watch,
-        work: impl FnOnce(&mut micropat::Index) -> micropat::Result<T> + Send,
+        work: impl FnOnce(&mut micropat::Index) -> micropat::index::Result<T> + Send,
     ) -> PyResult<T> {
         // A panic rolls its transaction back, so the index is still sound.
         let lock = || self.index.lock().unwrap_or_else(PoisonError::into_inner);
@@ -139,18 +138,7 @@ impl Index {
     /// As JSON.
     fn info(&self, py: Python) -> PyResult<String> {
         let info = self.run(py, &Watch::new(), micropat::Index::info)?;
-        let info = json!({
-            "images": info.images,
-            "entries": info.entries,
-            "labels": info.labels.len(),
-            "images_by_label": info.labels,
-            "descriptor": info.descriptor.to_string(),
-            "recipe": info.descriptor.recipe(),
-            "dimension": info.dimension,
-            "tile": info.tile,
-            "format_version": info.format_version,
-        });
-        Ok(info.to_string())
+        Ok(info.to_json().to_string())
     }
 }
 

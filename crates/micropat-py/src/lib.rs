@@ -23,7 +23,7 @@ mod _native {
 
     #[pymodule_export]
     use crate::{
-        describer::{Describer, evaluate, require_layout},
+        describer::{Describer, evaluate},
         images::list_images,
         index::Index,
         matching::{distances, equal_error_rate, nearest, roc, score},

@@ -1,11 +1,10 @@
 //! Distances, nearest neighbours and metrics on arrays.
 
-use micropat::matching::metrics::{self, Eer, Evaluation, Protocol};
+use micropat::matching::metrics::{self, Protocol};
 use micropat::matching::{self, Element, Error, Metric};
 use ndarray::{Array2, ArrayView2, Axis};
 use numpy::{IntoPyArray, PyArray2, PyReadonlyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use serde_json::{Value, json};
 
 use crate::error::raise;
 use crate::threads::{Stop, Threads, run};
@@ -149,20 +148,7 @@ pub fn score(
             false => Ok(distances.slice_axis(Axis(0), rows.into()).to_owned()),
         })
     })?;
-    Ok(rates(&evaluation.map_err(raise)?).to_string())
-}
-
-/// An evaluation under the keys that the command line prints.
-pub fn rates(evaluation: &Evaluation) -> Value {
-    let (mut value, eers) = (json!(evaluation), evaluation.eer);
-    let rate = |eer: Option<Eer>| eer.map(|eer| eer.rate);
-    value["eer_points"] = value["eer"].take();
-    value["eer"] = json!({
-        "pairwise": rate(eers.pairwise),
-        "per_person": rate(eers.per_person),
-        "scaled": rate(eers.scaled),
-    });
-    value
+    Ok(micropat::rates_to_json(&evaluation.map_err(raise)?).to_string())
 }
 
 #[pyfunction]

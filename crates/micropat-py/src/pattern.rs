@@ -76,7 +76,7 @@ fn map<'py, T: Element>(
             View::F64(view) => apply(narrow(view)?.view().remove_axis(CHANNELS).into()),
         }?)
     };
-    let named = |cause| raise(micropat::Error::Input { name: "image".into(), cause });
+    let named = |cause| raise(micropat::describe::Error::Input { name: "image".into(), cause });
     let output = run_brief(py, threads, image.pixels(), work)?;
     Ok(output.map_err(Box::new).map_err(named)?.into_pyarray(py))
 }

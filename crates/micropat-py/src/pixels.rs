@@ -1,7 +1,7 @@
 //! NumPy arrays as pixels.
 
-use micropat::image::Image;
-use micropat::{Error, Pixels, Result};
+use micropat::describe::{Error, Pixels, Result};
+use micropat::image::{Depth, Image};
 use ndarray::{Array3, ArrayView3, Axis};
 use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArray};
 use pyo3::prelude::*;
@@ -83,6 +83,14 @@ impl Pixels for View<'_> {
             Self::F64(view) => Image::from_channels(narrow(*view)?.view(), colour)?.into_owned(),
         })
     }
+
+    fn depth(&self) -> Option<Depth> {
+        Some(match self {
+            Self::U8(_) => Depth::U8,
+            Self::U16(_) => Depth::U16,
+            Self::F32(_) | Self::F64(_) => Depth::F32,
+        })
+    }
 }
 
 /// Doubles as the singles that the kernels take, unless that would flatten the texture.
@@ -98,10 +106,7 @@ pub fn narrow(doubles: ArrayView3<f64>) -> Result<Array3<f32>> {
         pairs.map(merged).sum::<usize>()
     };
     if merges(channels) + merges(columns * channels) > 2 * values.len() / PAIRS_PER_MERGE {
-        return Err(Error::Unsuited(
-            "its pixels differ too little for their size to be told apart in float32; subtract \
-             their offset or rescale them, or accept the loss with astype('float32')",
-        ));
+        return Err(Error::LostPrecision);
     }
     Ok(doubles.mapv(|value| value as f32))
 }

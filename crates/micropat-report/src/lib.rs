@@ -31,4 +31,4 @@ pub use error::Error;
 pub use page::{Block, Page, Section};
 pub use picture::Picture;
 pub use plot::Plot;
-pub use table::Table;
+pub use table::{Table, percent};

@@ -37,3 +37,8 @@ impl Table {
         (0..self.headings.len()).map(class).collect()
     }
 }
+
+/// A rate from 0 to 1, as every table shows it.
+pub fn percent(rate: f64) -> String {
+    format!("{:.2}%", 100.0 * rate)
+}

@@ -1,92 +1,96 @@
-//! What is known of one image. The order of fields and variants is part of the file format.
+//! What is known of one image: a row of the table `images`.
 
-use std::sync::OnceLock;
+use rusqlite::types::ValueRef::{self, Blob, Integer, Null, Text};
 
-use serde::{Deserialize, Serialize};
-
-use crate::{Error, Result};
+/// The number of an image in its index. It never changes, and is never given to another.
+pub type Id = i64;
 
 /// One image of an index.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
-    /// What identifies it.
+    /// Where it came from.
     pub origin: Origin,
     /// Its class or person.
     pub label: String,
+    /// Whether the label was given, rather than taken from the name of a folder.
+    pub labelled: bool,
     /// The state of its file when it was described.
     pub stamp: Option<Stamp>,
-    /// The x, y, width and height of each tile; empty if it was described whole.
-    pub tiles: Vec<[usize; 4]>,
 }
 
 /// Where an image came from.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// A file.
     File {
         /// Its path.
-        #[serde(with = "serde_bytes")]
         path: Vec<u8>,
-        /// The part of it that is meant, unless that is all of it.
-        cut: Option<Box<Cut>>,
+        /// The part of it that is meant, as JSON, unless that is all of it.
+        cut: Option<String>,
     },
     /// Pixels in memory, by a running number.
     Memory(u64),
 }
 
-/// A part of an image.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Cut {
-    /// The x, y, width and height of a box.
-    pub region: Option<[usize; 4]>,
-    /// The x and y of two alignment points, as the bits of `f64` values.
-    pub points: Option<[[u64; 2]; 2]>,
-}
-
-/// What tells that a file has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// What tells whether a file has changed, and where it has moved to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stamp {
     /// Its length.
     pub bytes: u64,
-    /// When it was last written, in nanoseconds from 1970.
-    pub modified: u64,
+    /// When its content was last written, in nanoseconds from 1970.
+    pub modified: i64,
+    /// When anything about it last changed, if that is known.
+    pub changed: Option<i64>,
+    /// The hash of its content, if that is known.
+    pub hash: Option<[u8; 16]>,
 }
 
-/// An entry with its data.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Record {
-    /// The image.
-    pub entry: Entry,
-    /// One vector for each of its [rows](Entry::rows). All vectors of a file have one length.
-    pub vectors: Vec<u8>,
-    /// What a refit needs in place of the image, or nothing.
-    pub histograms: Vec<u8>,
-}
-
-impl Entry {
-    /// The number of its vectors.
-    pub fn rows(&self) -> usize {
-        self.tiles.len().max(1)
+impl Origin {
+    /// The columns `path`, `cut` and `number`.
+    pub(crate) fn columns(&self) -> [ValueRef<'_>; 3] {
+        match self {
+            Self::File { path, cut } => {
+                let path = if str::from_utf8(path).is_ok() { Text(path) } else { Blob(path) };
+                [path, cut.as_ref().map_or(Null, |cut| Text(cut.as_bytes())), Null]
+            }
+            Self::Memory(number) => [Null, Null, Integer(*number as i64)],
+        }
     }
 }
 
-/// The entries of a block, decoded when they are first needed.
-#[derive(Debug)]
-pub struct Packed {
-    pub(crate) bytes: Vec<u8>,
-    pub(crate) decoded: OnceLock<postcard::Result<Vec<Entry>>>,
-}
+impl Entry {
+    pub(crate) fn columns(&self, id: Id) -> [ValueRef<'_>; 10] {
+        let ([path, cut, number], stamp) = (self.origin.columns(), self.stamp.as_ref());
+        [
+            Integer(id),
+            path,
+            cut,
+            number,
+            Text(self.label.as_bytes()),
+            Integer(self.labelled.into()),
+            stamp.map_or(Null, |stamp| Integer(stamp.bytes as i64)),
+            stamp.map_or(Null, |stamp| Integer(stamp.modified)),
+            stamp.and_then(|stamp| stamp.changed).map_or(Null, Integer),
+            stamp.and_then(|stamp| stamp.hash.as_ref()).map_or(Null, |hash| Blob(hash)),
+        ]
+    }
 
-impl Packed {
-    /// The entry that a row of the block belongs to, and which of that entry's rows it is.
-    pub fn row(&self, mut row: usize) -> Result<(&Entry, usize)> {
-        let entries = self.decoded.get_or_init(|| postcard::from_bytes(&self.bytes));
-        for entry in entries.as_ref().map_err(Clone::clone)? {
-            match row.checked_sub(entry.rows()) {
-                Some(rest) => row = rest,
-                None => return Ok((entry, row)),
+    pub(crate) fn from_columns(columns: [ValueRef; 10]) -> Option<(Id, Self)> {
+        let [id, path, cut, number, label, labelled, bytes, modified, changed, hash] = columns;
+        let origin = match path.as_bytes_or_null().ok()? {
+            Some(path) => {
+                Origin::File { path: path.into(), cut: cut.as_str_or_null().ok()?.map(Into::into) }
             }
-        }
-        Err(Error::Damaged("a vector has no entry".into()))
+            None => Origin::Memory(number.as_i64().ok()? as u64),
+        };
+        let stamp =
+            bytes.as_i64().ok().zip(modified.as_i64().ok()).map(|(bytes, modified)| Stamp {
+                bytes: bytes as u64,
+                modified,
+                changed: changed.as_i64().ok(),
+                hash: hash.as_blob().ok().and_then(|hash| hash.try_into().ok()),
+            });
+        let (label, labelled) = (label.as_str().ok()?.into(), labelled == Integer(1));
+        Some((id.as_i64().ok()?, Self { origin, label, labelled, stamp }))
     }
 }

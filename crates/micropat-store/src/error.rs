@@ -2,8 +2,6 @@
 
 use rusqlite::ErrorCode;
 
-use crate::FORMAT_VERSION;
-
 /// A result with this crate's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -16,16 +14,27 @@ pub enum Error {
     Missing,
     #[error("not a micropat index")]
     NotAnIndex,
-    #[error("the index has format {0} and needs a newer micropat; this one reads {FORMAT_VERSION}")]
+    #[error("the index has format {0} and needs a newer micropat")]
     Newer(i32),
+    #[error("the index has an earlier format, which `micropat-index` can read")]
+    Older,
     #[error("the index is damaged ({0}); restore it from a copy, or build it again")]
     Damaged(String),
     #[error("the index is busy with another writer; try again when that has finished")]
     Busy,
     #[error("cannot read or write the index ({0}); what was committed before is intact")]
     Access(String),
-    #[error("the entries are removed, but the file could not be compacted: {0}")]
+    #[error(
+        "the entries are removed, but the file could not be compacted ({0}); the next change tries again"
+    )]
     NotCompacted(String),
+}
+
+impl Error {
+    /// Says what is wrong with a damaged file.
+    pub fn damaged(what: impl ToString) -> Self {
+        Self::Damaged(what.to_string())
+    }
 }
 
 impl From<rusqlite::Error> for Error {
@@ -39,12 +48,6 @@ impl From<rusqlite::Error> for Error {
             }
             Some(_) => Self::Access(cause.to_string()),
         }
-    }
-}
-
-impl From<postcard::Error> for Error {
-    fn from(_: postcard::Error) -> Self {
-        Self::Damaged("a record is malformed".into())
     }
 }
 

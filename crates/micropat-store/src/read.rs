@@ -1,146 +1,149 @@
 //! Reads one consistent state of the file.
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
 
-use rusqlite::Connection;
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, params_from_iter};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
 
-use crate::{Entry, Error, Packed, Record, Result};
-
-/// What a row of the table holds. The last three exist once for each block.
-#[derive(Clone, Copy)]
-pub(crate) enum Kind {
-    Head,
-    Model,
-    State,
-    Entries,
-    Vectors,
-    Histograms,
-}
-
-impl Kind {
-    pub const OF_BLOCK: [Self; 3] = [Self::Entries, Self::Vectors, Self::Histograms];
-
-    pub fn id(self, block: u32) -> i64 {
-        (self as i64) << 32 | i64::from(block)
-    }
-}
-
-/// Lists the blocks in order, so that a lost one is noticed.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Head {
-    pub blocks: Vec<Block>,
-}
-
-/// Some entries that are read and written together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Block {
-    pub(crate) number: u32,
-    /// How many entries it has.
-    pub entries: usize,
-    /// How many vectors those have.
-    pub rows: usize,
-}
+use crate::tables::{CONTENTS, INDEX, load, load_one};
+use crate::{Block, Contents, Entry, Error, Id, Origin, Result, Rows, blocks};
 
 /// A transaction, which ends when this is dropped.
 #[derive(Debug)]
 pub struct Reader<'a> {
     pub(crate) connection: &'a Connection,
-    pub(crate) head: Head,
+    pub(crate) contents: Contents,
 }
 
 impl<'a> Reader<'a> {
+    /// The contents are those of an empty file until they are [counted](Self::counted).
     pub(crate) fn begin(connection: &'a Connection, statement: &str) -> Result<Self> {
         connection.execute_batch(statement)?;
-        let mut reader = Self { connection, head: Head::default() };
-        reader.head = reader.decode(Kind::Head.id(0))?;
-        Ok(reader)
+        Ok(Self { connection, contents: Contents::default() })
     }
 
-    /// The blocks, oldest first. None is empty.
-    pub fn blocks(&self) -> &[Block] {
-        &self.head.blocks
+    pub(crate) fn counted(mut self) -> Result<Self> {
+        self.contents = self.setting(CONTENTS)?;
+        Ok(self)
+    }
+
+    /// How much the file holds.
+    pub fn contents(&self) -> Contents {
+        self.contents
     }
 
     /// The model that made the vectors.
     pub fn model(&self) -> Result<Vec<u8>> {
-        self.load(Kind::Model.id(0), <[u8]>::to_vec)
+        load_one(self.connection, "SELECT * FROM model", [], data)?.ok_or_else(missing)
     }
 
     /// The caller's own settings and counts.
-    pub fn state<T: DeserializeOwned>(&self) -> Result<T> {
-        self.decode(Kind::State.id(0))
+    pub fn settings<T: DeserializeOwned>(&self) -> Result<T> {
+        self.setting(INDEX)
     }
 
-    /// The entries of a block.
-    pub fn entries(&self, block: Block) -> Result<Vec<Entry>> {
-        self.decode(Kind::Entries.id(block.number))
+    /// All images, in the order in which they were added.
+    pub fn entries(&self) -> Result<Vec<(Id, Entry)>> {
+        let mut all = Vec::new();
+        self.for_each_entry(|id, entry| all.push((id, entry)))?;
+        Ok(all)
     }
 
-    /// As [`entries`](Self::entries), for a caller that may never look at them.
-    pub fn packed(&self, block: Block) -> Result<Packed> {
-        let bytes = self.load(Kind::Entries.id(block.number), <[u8]>::to_vec)?;
-        Ok(Packed { bytes, decoded: OnceLock::new() })
+    /// As [`entries`](Self::entries), one at a time.
+    pub fn for_each_entry(&self, mut visit: impl FnMut(Id, Entry)) -> Result<()> {
+        let mut count = 0;
+        load(self.connection, "SELECT * FROM images ORDER BY id", [], |columns| {
+            count += 1;
+            Entry::from_columns(columns).map(|(id, entry)| visit(id, entry))
+        })?;
+        if count == self.contents.images { Ok(()) } else { Err(missing()) }
     }
 
-    /// The vectors of a block, one after the other.
-    pub fn vectors(&self, block: Block) -> Result<Vec<u8>> {
-        self.load(Kind::Vectors.id(block.number), <[u8]>::to_vec)
+    /// The image with this id.
+    pub fn entry(&self, id: Id) -> Result<Option<Entry>> {
+        let found = load_one(
+            self.connection,
+            "SELECT * FROM images WHERE id = ?",
+            [id],
+            Entry::from_columns,
+        )?;
+        Ok(found.filter(|found| found.0 == id).map(|(_, entry)| entry))
     }
 
-    /// The entries of a block, each with its data.
-    pub fn records(&self, block: Block) -> Result<Vec<Record>> {
-        let vectors = self.vectors(block)?;
-        let histograms: Vec<ByteBuf> = self.decode(Kind::Histograms.id(block.number))?;
-        let (mut rest, width) = (&vectors[..], vectors.len() / block.rows.max(1));
-        let record = |(entry, histograms): (Entry, ByteBuf)| {
-            let own = rest.split_off(..entry.rows() * width);
-            let own = own.ok_or_else(|| Error::Damaged("an entry has no vector".into()))?;
-            Ok(Record { entry, vectors: own.to_vec(), histograms: histograms.into_vec() })
+    /// The id of the image that came from there.
+    pub fn find(&self, origin: &Origin) -> Result<Option<Id>> {
+        let query = "SELECT * FROM images WHERE path IS ? AND cut IS ? AND number IS ?";
+        let parameters = params_from_iter(origin.columns());
+        let found = load_one(self.connection, query, parameters, Entry::from_columns)?;
+        Ok(found.map(|(id, _)| id))
+    }
+
+    /// What a refit needs in place of an image, if that is kept.
+    pub fn histograms(&self, id: Id) -> Result<Option<Vec<u8>>> {
+        load_one(self.connection, "SELECT * FROM histograms WHERE image = ?", [id], data)
+    }
+
+    /// The vectors of some images.
+    pub fn vectors(&self, ids: &[Id]) -> Result<Vec<Rows>> {
+        let mut block = BTreeMap::new();
+        let rows = |id: &Id| {
+            if !block.contains_key(id) {
+                block = blocks::around(self.connection, *id)?;
+            }
+            block.remove(id).ok_or_else(missing)
         };
-        self.entries(block)?.into_iter().zip(histograms).map(record).collect()
+        ids.iter().map(rows).collect()
+    }
+
+    /// All vectors, in the order of their images.
+    pub fn for_each_block(&self, mut visit: impl FnMut(Block)) -> Result<()> {
+        let mut count = 0;
+        load(self.connection, "SELECT * FROM vectors ORDER BY first_image", [], |columns| {
+            let block = Block::from_columns(columns)?;
+            count += block.images().len();
+            visit(block);
+            Some(())
+        })?;
+        if count == self.contents.vectors { Ok(()) } else { Err(missing()) }
     }
 
     /// Checks the structure of the whole file, and every checksum.
     pub fn verify(&self) -> Result<()> {
         let check = "PRAGMA quick_check(1)";
         if self.connection.query_row(check, [], |row| row.get::<_, String>(0))? != "ok" {
-            return Err(Error::Damaged("its pages do not fit together".into()));
+            return Err(Error::damaged("its pages do not fit together"));
         }
-        let of_block = |block: &Block| Kind::OF_BLOCK.map(|kind| kind.id(block.number));
-        let ids = self.blocks().iter().flat_map(of_block);
-        let mut ids = ids.chain([Kind::Model.id(0), Kind::State.id(0)]);
-        ids.try_for_each(|id| self.load(id, |_| ()))
+        for table in ["settings", "model", "histograms"] {
+            load::<2>(self.connection, &format!("SELECT * FROM {table}"), [], |_| Some(()))?;
+        }
+        self.for_each_entry(|_, _| ())?;
+        self.for_each_block(|_| ())
     }
 
-    pub(crate) fn decode<T: DeserializeOwned>(&self, id: i64) -> Result<T> {
-        Ok(self.load(id, |data| postcard::from_bytes(data))??)
-    }
-
-    fn load<T>(&self, id: i64, take: impl FnOnce(&[u8]) -> T) -> Result<T> {
-        let select = "SELECT checksum, data FROM records WHERE id = ?";
-        let mut statement = self.connection.prepare_cached(select)?;
-        let mut rows = statement.query([id])?;
-        let row = rows.next()?.ok_or_else(|| Error::Damaged("a record is missing".into()))?;
-        match row.get_ref(1)?.as_blob() {
-            Ok(data) if row.get::<_, u32>(0)? == checksum(id, data) => Ok(take(data)),
-            _ => Err(Error::Damaged("a checksum is wrong".into())),
-        }
+    pub(crate) fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let decode = |[_, json]: [ValueRef; 2]| serde_json::from_str(json.as_str().ok()?).ok();
+        let query = "SELECT * FROM settings WHERE name = ?";
+        load_one(self.connection, query, [name], decode)?.ok_or_else(missing)
     }
 }
 
 impl Drop for Reader<'_> {
     fn drop(&mut self) {
-        // This fails only where SQLite has rolled back already.
+        // This fails only where the transaction has ended already.
         self.connection.execute_batch("ROLLBACK").ok();
     }
 }
 
-pub(crate) fn checksum(id: i64, data: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    hasher.update(&id.to_le_bytes());
-    hasher.update(data);
-    hasher.finalize()
+fn data([_, data]: [ValueRef; 2]) -> Option<Vec<u8>> {
+    data.as_blob().ok().map(Into::into)
+}
+
+fn missing() -> Error {
+    Error::damaged("a row is missing")
+}
+
+/// A number that changes whenever another connection has committed.
+pub(crate) fn generation(connection: &Connection) -> Result<i64> {
+    Ok(connection.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))?)
 }

@@ -1,58 +1,48 @@
 //! Creates and opens the file.
 
+use std::ffi::c_int;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
+use rusqlite::backup::Backup;
 use rusqlite::{Connection, OpenFlags};
 use serde::Serialize;
 
-use crate::read::{Head, Kind};
-use crate::write::{Survey, save};
-use crate::{Error, Reader, Result, Writer};
-
-/// The version of the format that this crate reads and writes.
-pub const FORMAT_VERSION: i32 = 1;
+use crate::read::generation;
+use crate::{Error, FORMAT_VERSION, Reader, Result, Writer};
 
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"mpat");
 
 /// How long a call waits for another's lock.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// Fills the empty tables of the present format from those of an earlier one, and drops the latter.
+pub type Upgrade = fn(&mut Writer) -> Result<()>;
+
 /// An open index file.
 #[derive(Debug)]
 pub struct Store {
     connection: Connection,
-    survey: Survey,
+    verified: Option<i64>,
+    upgrade: Upgrade,
+    /// A file of an earlier format at some generation, upgraded in memory.
+    upgraded: Option<(i64, Box<Store>)>,
 }
 
 impl Store {
     /// Makes an index without entries, unless something is at `path` already. The file appears
-    /// whole or not at all.
-    pub fn create(path: &Path, model: &[u8], state: &impl Serialize) -> Result<()> {
+    /// whole or not at all. Tells whether it was made.
+    pub fn create(path: &Path, model: &[u8], settings: &impl Serialize) -> Result<bool> {
         let path = std::path::absolute(path)?;
         let Some(folder) = path.parent().filter(|_| !path.exists()) else {
-            return Ok(());
+            return Ok(false);
         };
         // Closed at once: closing a second descriptor later would drop SQLite's locks.
         let create = |draft: &Path| File::create_new(draft).map(drop);
         let draft = tempfile::Builder::new().make_in(folder, create)?;
-        let connection = connect(draft.path())?;
-        connection.execute_batch(&format!(
-            "PRAGMA page_size = 16384;
-             PRAGMA auto_vacuum = FULL;
-             PRAGMA journal_mode = OFF;
-             BEGIN;
-             PRAGMA application_id = {APPLICATION_ID};
-             PRAGMA user_version = {FORMAT_VERSION};
-             CREATE TABLE records (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);"
-        ))?;
-        save(&connection, Kind::Head.id(0), &postcard::to_stdvec(&Head::default())?)?;
-        save(&connection, Kind::Model.id(0), model)?;
-        save(&connection, Kind::State.id(0), &postcard::to_stdvec(state)?)?;
-        connection.execute_batch("COMMIT")?;
-        drop(connection);
+        fill(connect(draft.path())?, model, settings)?;
 
         if !path.exists() {
             // The journal of a deleted namesake must not be played back into the new file.
@@ -64,7 +54,7 @@ impl Store {
             Err(failure) if failure.error.kind() != ErrorKind::AlreadyExists => {
                 Err(failure.error.into())
             }
-            _ => Ok(()),
+            outcome => Ok(outcome.is_ok()),
         }
     }
 
@@ -78,24 +68,32 @@ impl Store {
         }
         // SQLite gives `:memory:` and `file:x` a meaning of their own unless the path is absolute.
         let connection = connect(&std::path::absolute(path)?)?;
-        let pragma = |name| connection.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-        match (pragma("application_id")?, pragma("user_version")?) {
-            (APPLICATION_ID, FORMAT_VERSION) => {}
-            (APPLICATION_ID, ..FORMAT_VERSION) => {
-                return Err(Error::Damaged("it has no format version".into()));
-            }
-            (APPLICATION_ID, newer) => return Err(Error::Newer(newer)),
-            _ => return Err(Error::NotAnIndex),
+        if pragma(&connection, "application_id")? != APPLICATION_ID {
+            return Err(Error::NotAnIndex);
         }
+        version(&connection)?;
         // Deleting the journal is the commit, and only EXTRA syncs that; macOS needs fullfsync to
         // reach the disk. Without spilling, a writer shuts readers out only while it commits.
+        // Temporary tables stay in memory, so that no copy of the data is written elsewhere.
         connection.execute_batch(
             "PRAGMA synchronous = EXTRA;
              PRAGMA fullfsync = ON;
              PRAGMA secure_delete = ON;
-             PRAGMA cache_spill = OFF;",
+             PRAGMA cache_spill = OFF;
+             PRAGMA temp_store = MEMORY;",
         )?;
-        Ok(Self { connection, survey: Survey::default() })
+        Ok(Self::over(connection, |_| Err(Error::Older)))
+    }
+
+    /// Lets it use a file of an earlier format. Readers then see an upgraded copy in memory, and
+    /// the file is upgraded in the transaction of its first change.
+    pub fn upgrading(self, upgrade: Upgrade) -> Self {
+        Self { upgrade, ..self }
+    }
+
+    /// The version of the file's format.
+    pub fn version(&self) -> Result<i32> {
+        version(&self.connection)
     }
 
     /// A number that changes whenever another handle has committed.
@@ -105,26 +103,90 @@ impl Store {
 
     /// The last committed state. Others cannot commit until the reader is dropped.
     pub fn read(&mut self) -> Result<Reader<'_>> {
-        Reader::begin(&self.connection, "BEGIN")
+        let reader = Reader::begin(&self.connection, "BEGIN")?;
+        if version(&self.connection)? == FORMAT_VERSION {
+            return reader.counted();
+        }
+        let now = generation(&self.connection)?;
+        let copy = match self.upgraded.take().filter(|(then, _)| *then == now) {
+            Some((_, copy)) => copy,
+            None => {
+                let mut memory = Connection::open_in_memory()?;
+                Backup::new(&self.connection, &mut memory)?.run_to_completion(
+                    c_int::MAX,
+                    PATIENCE,
+                    None,
+                )?;
+                let mut copy = Box::new(Self::over(memory, self.upgrade));
+                copy.write()?.commit()?;
+                copy
+            }
+        };
+        self.upgraded.insert((now, copy)).1.read()
     }
 
-    /// Becomes the one writer, after a wait of up to ten seconds. A damaged file is refused.
+    /// Becomes the one writer, after a wait of up to ten seconds.
     pub fn write(&mut self) -> Result<Writer<'_>> {
-        Writer::begin(&self.connection, &mut self.survey)
+        self.upgraded = None;
+        let reader = Reader::begin(&self.connection, "BEGIN IMMEDIATE")?;
+        if version(&self.connection)? == FORMAT_VERSION {
+            return Writer::new(reader.counted()?, &mut self.verified);
+        }
+        let mut writer = Writer::of_new_tables(reader, &mut self.verified)?;
+        (self.upgrade)(&mut writer)?;
+        Ok(writer)
     }
 
-    /// Rewrites the file from its live records. Removed records are overwritten with zeros anyway,
-    /// but SQLite may have left copies of their first bytes when it moved them between pages.
+    /// Rewrites the file from its live rows, if any were removed since that was last done. Removed
+    /// rows are overwritten with zeros anyway, but SQLite may have left copies of them when it
+    /// moved them between pages.
     pub fn compact(&mut self) -> Result<()> {
+        if self.version()? < FORMAT_VERSION || !self.read()?.contents().to_compact {
+            return Ok(());
+        }
+        let before = self.generation()?;
         let vacuum = self.connection.execute_batch("PRAGMA cache_spill = ON; VACUUM");
         self.connection.execute_batch("PRAGMA cache_spill = OFF")?;
-        vacuum.map_err(|cause| Error::NotCompacted(cause.to_string()))
+        vacuum.map_err(|cause| Error::NotCompacted(cause.to_string()))?;
+        let mut writer = self.write()?;
+        // Another writer may have removed more since.
+        if generation(writer.connection)? == before {
+            writer.mark_compacted();
+        }
+        writer.commit()
+    }
+
+    fn over(connection: Connection, upgrade: Upgrade) -> Self {
+        connection.set_prepared_statement_cache_capacity(32);
+        Self { connection, verified: None, upgrade, upgraded: None }
     }
 }
 
-pub(crate) fn generation(connection: &Connection) -> Result<i64> {
-    let mut statement = connection.prepare_cached("PRAGMA data_version")?;
-    Ok(statement.query_row([], |row| row.get(0))?)
+/// Makes an empty database an index.
+fn fill(connection: Connection, model: &[u8], settings: &impl Serialize) -> Result<()> {
+    connection.execute_batch(
+        "PRAGMA page_size = 16384;
+         PRAGMA auto_vacuum = FULL;
+         PRAGMA journal_mode = MEMORY;",
+    )?;
+    let (reader, mut verified) = (Reader::begin(&connection, "BEGIN")?, None);
+    connection.pragma_update(None, "application_id", APPLICATION_ID)?;
+    let mut writer = Writer::of_new_tables(reader, &mut verified)?;
+    writer.set_model(model)?;
+    writer.set_settings(settings)?;
+    writer.commit()
+}
+
+fn version(connection: &Connection) -> Result<i32> {
+    match pragma(connection, "user_version")? {
+        ..1 => Err(Error::damaged("it has no format version")),
+        known @ 1..=FORMAT_VERSION => Ok(known),
+        newer => Err(Error::Newer(newer)),
+    }
+}
+
+fn pragma(connection: &Connection, name: &str) -> Result<i32> {
+    Ok(connection.prepare_cached(&format!("PRAGMA {name}"))?.query_row([], |row| row.get(0))?)
 }
 
 fn connect(path: &Path) -> Result<Connection> {

@@ -31,44 +31,56 @@
 //! An [`Index`] keeps a collection in one file, to search it and to identify from it.
 //!
 //! Work is shared among the threads of the current rayon pool, and no result depends on how many
-//! there are. The layers below are re-exported as [`image`], [`patterns`], [`dct`], [`matching`]
-//! and [`store`].
+//! there are. The layers below are re-exported as [`image`], [`patterns`], [`dct`], [`matching`],
+//! [`learn`], [`describe`], [`index`] and [`store`]. Each has an error type of its own, which `?`
+//! turns into an [`Error`].
 
-mod channel;
-mod collection;
-mod describer;
-mod descriptor;
 mod error;
 mod evaluate;
-mod fit;
-mod frame;
-mod index;
-mod labels;
-mod layout;
-mod memo;
-mod model;
-mod observer;
-mod pass;
 #[cfg(feature = "report")]
-pub mod report;
-mod vectors;
-mod whites;
+mod search;
+#[cfg(feature = "report")]
+mod sheet;
 
-pub use channel::CodeImage;
-pub use collection::{Collection, Input, Pixels, Source};
-pub use describer::{Described, Describer};
-pub use descriptor::Descriptor;
 pub use error::{Error, Result};
-pub use evaluate::{Outcome, Trial, evaluate, evaluate_with};
-pub use fit::Threshold;
-pub use index::{
-    AddOptions, Added, Answer, Decision, Found, Hit, Identified, Index, Info, Item, Refit,
-};
-pub use layout::{Layout, MAX_DIMENSION};
+pub use evaluate::{Outcome, Split, Trial, evaluate, evaluate_with, rates_to_json};
 pub use micropat_dct as dct;
+pub use micropat_describe::{
+    self as describe, CodeImage, Collection, Described, Describer, Descriptor, Input, Layout,
+    MAX_DIMENSION, Notice, Object, Observer, Pixels, Row, Source, Stage,
+};
 pub use micropat_image as image;
-pub use micropat_match as matching;
+pub use micropat_index::{
+    self as index, AddOptions, Added, Answer, Decision, Found, Hit, Identified, Index, Info, Item,
+    Refit,
+};
+pub use micropat_learn::{self as learn, Threshold};
 pub use micropat_patterns as patterns;
 pub use micropat_store as store;
-pub use observer::{Notice, Observer, Stage};
-pub use pass::{Object, Row};
+
+/// Distances, neighbours and metrics, with the projections that shorten vectors.
+pub mod matching {
+    pub use micropat_learn::{Fit, Projection};
+    pub use micropat_match::*;
+}
+
+/// Results as HTML pages that open offline. Needs the feature `report`, which is on by default.
+///
+/// ```no_run
+/// use micropat::{Collection, Index, report};
+///
+/// let queries = Collection::open(&["samples".into()])?;
+/// let found = Index::open("cloth.index")?.search(&queries, 10, false)?;
+/// std::fs::write("hits.html", report::search(&queries, &found).to_html()?)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// Images are read again for their thumbnails, and one that is gone by then gets a placeholder.
+/// A page holds a few hundred thumbnails at most, and says what it leaves out.
+#[cfg(feature = "report")]
+pub mod report {
+    pub use micropat_report as html;
+
+    pub use crate::evaluate::report::evaluation;
+    pub use crate::search::{identification, search};
+}

@@ -40,7 +40,7 @@ const SPINNING: Duration = Duration::from_millis(300);
 struct Rgb<'a>(ArrayView3<'a, u8>);
 
 impl Pixels for Rgb<'_> {
-    fn image(&self, colour: bool) -> micropat::Result<Image<'_>> {
+    fn image(&self, colour: bool) -> micropat::describe::Result<Image<'_>> {
         Ok(Image::from_channels(self.0.view(), colour)?)
     }
 }

@@ -3,8 +3,9 @@ use std::io::{self, Write};
 use std::path::{PathBuf, absolute};
 
 use anyhow::{Context as _, Result, anyhow, bail};
+use micropat::describe::Error;
 use micropat::image::Masks;
-use micropat::{Collection, Describer, Descriptor, Error};
+use micropat::{Collection, Describer, Descriptor};
 use ndarray_npy::WriteNpyExt;
 use serde_json::json;
 

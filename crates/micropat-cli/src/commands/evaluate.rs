@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
-use micropat::matching::metrics::Eer;
-use micropat::{Descriptor, Outcome, Trial, report};
-use serde_json::{Value, json};
+use micropat::{Descriptor, Outcome, Split, Trial, report};
+use serde_json::Value;
 
 use crate::arguments::{Typed, positive};
 use crate::context::Context;
@@ -49,14 +48,12 @@ fn first(text: &str) -> Result<usize, &'static str> {
 impl Evaluate {
     pub fn run(self, context: &Context) -> Result<()> {
         let collection = context.collection(&self.inputs)?.tiled(self.tile);
-        let trial = match self.gallery {
-            Some(count) => collection
-                .split_first(count)
-                .map(|(gallery, probes)| Trial::probes(gallery, probes))?,
-            None if self.probes.is_empty() => Trial::retrieval(collection),
-            None => Trial::probes(collection, context.collection(&self.probes)?.tiled(self.tile)),
+        let split = match self.gallery {
+            Some(count) => Split::First(count),
+            None if self.probes.is_empty() => Split::None,
+            None => Split::Probes(context.collection(&self.probes)?.tiled(self.tile)),
         };
-        let trial = trial.reranked(self.rerank);
+        let trial = Trial::new(collection, split)?.reranked(self.rerank);
         let named = self.inputs.iter().chain(&self.probes);
         let files = [trial.gallery(), trial.queries()].map(output::files);
         self.html.spare(named.chain(files.into_iter().flatten()))?;
@@ -104,24 +101,11 @@ fn to_row(name: &str, Outcome { metrics, .. }: &Outcome) -> [String; 8] {
     [name.into(), metrics.queries.to_string(), rank1, arr, map, pairwise, per_person, scaled]
 }
 
-fn to_json(typed: &Typed, Outcome { metrics, gallery, dimension, bytes, .. }: &Outcome) -> Value {
-    let rate = |eer: Option<Eer>| eer.map(|eer| eer.rate);
-    json!({
-        "descriptor": typed.descriptor.to_string(),
-        "dimension": dimension,
-        "bytes": bytes,
-        "gallery": gallery.len(),
-        "queries": metrics.queries,
-        "strangers": metrics.strangers,
-        "rank1": metrics.rank1,
-        "arr": metrics.arr,
-        "map": metrics.map,
-        "eer": {
-            "pairwise": rate(metrics.eer.pairwise),
-            "per_person": rate(metrics.eer.per_person),
-            "scaled": rate(metrics.eer.scaled),
-        },
-        "eer_points": metrics.eer,
-        "cmc": metrics.cmc,
-    })
+/// Without the curves and the list of neighbours, which would bury the rates.
+fn to_json(typed: &Typed, outcome: &Outcome) -> Value {
+    let mut all = outcome.to_json(&typed.descriptor);
+    if let Some(fields) = all.as_object_mut() {
+        fields.retain(|key, _| !["precision_recall", "roc", "nearest"].contains(&key.as_str()));
+    }
+    all
 }

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use micropat::{Answer, Decision, Error, Identified, Index, Threshold, report};
+use micropat::index::Error;
+use micropat::{Answer, Decision, Identified, Index, Threshold, report};
 use serde_json::{Value, json};
 
 use super::search::{region, shown};

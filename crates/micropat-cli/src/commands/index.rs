@@ -1,4 +1,3 @@
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -43,21 +42,13 @@ pub struct Index {
 impl Index {
     pub fn run(self, context: &Context) -> Result<()> {
         let collection = context.collection(&self.inputs)?.tiled(self.tile);
-        let is_new = !self.index.exists();
-        let mut index = if is_new && self.inputs.is_empty() {
+        let mut index = if self.inputs.is_empty() && !self.index.exists() {
             micropat::Index::open(&self.index)
         } else {
             micropat::Index::open_or_create(&self.index, self.descriptor)
         }?;
         let options = AddOptions { prune: self.prune, refit: self.refit };
-        let done = index.add(&collection, options);
-        // A run that added nothing leaves no file behind, which would fix the descriptor.
-        let rival = matches!(done, Err(micropat::Error::Index { .. }));
-        if is_new && !rival && index.info().is_ok_and(|info| info.images == 0) {
-            drop(index);
-            fs::remove_file(&self.index)?;
-        }
-        report(context, done?)
+        report(context, index.add(&collection, options)?)
     }
 }
 

@@ -2,7 +2,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use micropat::Index;
-use serde_json::json;
 
 use crate::context::Context;
 use crate::output;
@@ -22,17 +21,7 @@ impl Info {
     pub fn run(self, context: &Context) -> Result<()> {
         let info = Index::open(&self.index)?.info()?;
         if context.json {
-            return output::print_json(&json!({
-                "images": info.images,
-                "entries": info.entries,
-                "labels": info.labels.len(),
-                "descriptor": info.descriptor.to_string(),
-                "recipe": info.descriptor.recipe(),
-                "dimension": info.dimension,
-                "tile": info.tile,
-                "format_version": info.format_version,
-                "images_by_label": info.labels,
-            }));
+            return output::print_json(&info.to_json());
         }
         let tiles = info.tile.map(|side| ("tiles", format!("{} of {side}×{side}", info.entries)));
         let lines = [("images", info.images.to_string())].into_iter().chain(tiles).chain([
@@ -42,6 +31,7 @@ impl Info {
             ("format version", info.format_version.to_string()),
         ]);
         lines
+            .chain(info.white.map(|white| ("white", white.to_string())))
             .into_iter()
             .try_for_each(|(name, value)| output::print_line(format_args!("{name:16}{value}")))
     }

@@ -2,6 +2,7 @@
 
 mod directory;
 mod gif;
+pub(crate) mod header;
 mod jpeg;
 mod orientation;
 mod png;

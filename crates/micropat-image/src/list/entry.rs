@@ -37,6 +37,13 @@ impl Entry {
             points: None,
         }
     }
+
+    /// The same, with a label that is given.
+    pub fn labelled(path: impl Into<PathBuf>, label: &str) -> Self {
+        let path = path.into();
+        let name = path.file_name().unwrap_or_default().into();
+        Self { path, name, label: label.into(), labelled: true, region: None, points: None }
+    }
 }
 
 /// The images among some inputs.

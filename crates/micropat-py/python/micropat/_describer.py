@@ -45,18 +45,15 @@ class Describer:
         Only ``lda`` and the face presets use labels. A file's is its folder's name by default.
         """
         given, threads = gather("images", images, labels), thread_count(self.threads)
-        model, layout = self._current().model.fit(given, threads, strict=True)
-        self._state = _State(self.descriptor, model, layout, fitted=True)
+        model = self._current().model.fit(given, threads, strict=True)
+        self._state = _State(self.descriptor, model, model.layout, fitted=True)
         return self
 
     def transform(self, images: ImagesLike) -> NDArray[np.float32]:
         """One row for each image, in order. An image that cannot be used raises an error."""
         state = self._current()
-        vectors, layout = state.model.describe(gather("images", images), thread_count(self.threads))
-        if state.fitted and state.layout is not None:
-            _native.require_layout(state.layout, layout, "an image")
-        else:
-            state.layout = layout
+        given, threads = gather("images", images), thread_count(self.threads)
+        vectors, state.layout = state.model.describe(given, threads)
         return vectors
 
     def fit_transform(
@@ -117,11 +114,9 @@ class Describer:
         )
 
     @classmethod
-    def _of(
-        cls, model: _native.Describer, threads: int | None, layout: str | None = None
-    ) -> Describer:
+    def _of(cls, model: _native.Describer, threads: int | None) -> Describer:
         describer = cls(model.descriptor, threads)
-        describer._state = _State(model.descriptor, model, layout, fitted=True)
+        describer._state = _State(model.descriptor, model, model.layout, fitted=True)
         return describer
 
     def _current(self) -> _State:

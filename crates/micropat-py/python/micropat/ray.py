@@ -75,13 +75,13 @@ def describe(
         # An index that cannot take these vectors says so before the long run.
         Index(index).add_vectors(describer, [], [], np.empty((0, 0)))
 
-    state = describer._current()
-    work = partial(_describe_batch, state.model, state.layout if state.fitted else None)
+    model = describer._current().model
+    work = partial(_describe_batch, model)
     rows = dataset.map_batches(work, batch_size=batch_size, batch_format="pyarrow")
     rows.write_parquet(folder, filesystem=files)
     # Written last, so that it marks a run that has finished.
     with files.open_output_stream(f"{folder}/{MODEL_FILE}") as file:
-        file.write(state.model.to_bytes())
+        file.write(model.to_bytes())
 
     table = pyarrow.dataset.dataset(folder, filesystem=files)
     failed = table.count_rows(filter=pyarrow.dataset.field("error").is_valid())
@@ -154,8 +154,7 @@ def _fit(descriptor: str, dataset: ray.data.Dataset, sample: int) -> Describer:
     unfitted, count = _native.Describer(descriptor), dataset.count()
     rows = (dataset.random_sample(sample / count, seed=0) if count > sample else dataset).take_all()
     rows.sort(key=lambda row: row["path"])
-    model, layout = unfitted.fit(_images(rows), None, strict=False)
-    return Describer._of(model, None, layout)
+    return Describer._of(unfitted.fit(_images(rows), None, strict=False), None)
 
 
 def _images(rows: list[dict[str, Any]]) -> Images:
@@ -167,12 +166,10 @@ def _images(rows: list[dict[str, Any]]) -> Images:
     return Images(None, items, label_texts("label", labels))
 
 
-def _describe_batch(model: _native.Describer, expected: str | None, batch: pa.Table) -> pa.Table:
+def _describe_batch(model: _native.Describer, batch: pa.Table) -> pa.Table:
     images = _images(batch.to_pylist())
     # Ray gives each task one core.
-    vectors, layout, errors = model.describe_readable(images, 1)
-    if layout is not None and expected is not None:
-        _native.require_layout(expected, layout, f"an image in the batch of {batch['path'][0]}")
+    vectors, errors = model.describe_readable(images, 1)
     failed = np.isin(np.arange(len(batch)), list(errors))
     offsets = np.append(0, np.cumsum(~failed)) * vectors.shape[1]
     return pa.table(

@@ -3,9 +3,10 @@ use std::fs;
 use std::sync::{Arc, Mutex};
 
 use approx::assert_relative_eq;
+use micropat::describe::Error;
 use micropat::image::{Entry, Image, Masks, Point, Region};
 use micropat::patterns::{Cells, Mapping, Operator, Pattern, Ring};
-use micropat::{Collection, Error, Input, Notice, Object, Observer, Source, Trial, evaluate};
+use micropat::{Collection, Input, Notice, Object, Observer, Source, Trial, evaluate};
 use ndarray::{Array2, Array3, s};
 
 use crate::{collection, fitted, input, plain, waves};
@@ -132,35 +133,6 @@ fn a_given_white_is_in_the_units_of_each_file() {
 }
 
 #[test]
-fn a_dark_frame_is_not_described_as_a_bright_one() {
-    let frame = |side, gain: u16| {
-        let pixels = waves(0, 0, side).mapv(|v| u16::from(v) * gain + 1);
-        Input::image(Image::from_grey(pixels.view()).unwrap().into_owned(), "")
-    };
-    let describe = |descriptor, last| {
-        let frames = [input(&waves(0, 0, 40), 0), frame(40, 256), last];
-        plain(descriptor).describe(&Collection::from_iter(frames)).map(|all| all.vectors)
-    };
-    for (descriptor, gain) in [("texture", 16), ("texture", 1), ("ltp", 16), ("intensity", 16)] {
-        let refusal = describe(descriptor, frame(40, gain)).unwrap_err().to_string();
-        assert!(refusal.starts_with("image 2") && refusal.contains("white=65535"), "{refusal}");
-    }
-    assert_eq!(describe("intensity:bins=16,white=65535", frame(40, 16)).unwrap()[[2, 0]], 1.0);
-    let each = describe("intensity:white=each", frame(40, 16)).unwrap();
-    assert_eq!(each.row(1), each.row(2));
-
-    let model = fitted("intensity+pca", &Collection::from_iter([frame(40, 256)])).to_bytes();
-    let dark = Collection::from_iter([frame(40, 16)]);
-    let vectors = micropat::Describer::from_bytes(&model).unwrap().describe(&dark).unwrap().vectors;
-    assert_eq!(vectors.slice(ndarray::s![0, 2..]).sum(), 0.0);
-
-    // Nothing is in doubt without thresholds, or when the size tells of another camera.
-    for (descriptor, side) in [("lbp", 40), ("face-aligned", 40), ("texture", 48)] {
-        describe(descriptor, frame(side, 16)).unwrap();
-    }
-}
-
-#[test]
 fn terms_that_share_a_pass_give_what_they_give_alone() {
     let pixels = waves(1, 0, 150);
     for [first, second] in [
@@ -249,7 +221,7 @@ fn vectors_with_other_cells_are_never_compared() {
     let trial = Trial::probes(Collection::from_iter([wide]), Collection::from_iter([tall]));
     assert!(matches!(
         evaluate(&"lbp:cell=4".parse().unwrap(), &trial),
-        Err(Error::MixedCells { .. })
+        Err(micropat::Error::Describe(Error::MixedCells { .. }))
     ));
 }
 

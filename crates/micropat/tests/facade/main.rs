@@ -3,6 +3,7 @@
 mod describing;
 mod fitting;
 mod strings;
+mod white;
 
 use micropat::image::Image;
 use micropat::{Collection, Describer, Input};

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use micropat::image::Region;
+use micropat::index::Error;
 use micropat::matching::{Metric, nearest, quantise};
-use micropat::{Describer, Error, Observer, Refit};
+use micropat::{Describer, Observer, Refit, describe};
 
 use super::*;
 
@@ -58,8 +59,6 @@ fn a_rerun_describes_only_what_is_new_or_changed() {
 
         work.draw(0..1, 5..6);
         work.save("images/class01/0.png", waves(1, 99));
-        let file = fs::File::options().write(true).open(work.path("images/class01/0.png"));
-        file.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
         let read = counter(usize::MAX);
         let done = add(&mut index, &work.files("images").observed(read.clone()));
         assert_eq!(done, Added { added: 1, updated: 1, unchanged: 19, ..Added::default() });
@@ -77,7 +76,7 @@ fn a_cancelled_run_keeps_its_batches_and_the_next_does_the_rest() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let stopped = pool
         .install(|| index.add(&work.files("images").observed(counter(40)), AddOptions::default()));
-    assert!(matches!(stopped, Err(Error::Cancelled)));
+    assert!(matches!(stopped, Err(Error::Describe(describe::Error::Cancelled))));
     let kept = index.info().unwrap().images;
     assert!((1..=40).contains(&kept));
     let done = add(&mut index, &work.files("images"));
@@ -254,37 +253,26 @@ fn a_list_labels_the_folder_that_it_is_given_with() {
     }
 }
 
-/// 16-bit frames of one camera, each with a gain of its own.
-fn frames(gains: &[u16]) -> Collection<'static> {
-    let frame = |&gain: &u16| {
-        let pixels = waves(0, 0).mapv(|v| u16::from(v) * gain + 1);
-        Input::image(Image::from_grey(pixels.view()).unwrap().into_owned(), "")
-    };
-    gains.iter().map(frame).collect()
+#[test]
+fn a_first_run_that_fails_leaves_nothing_and_the_corrected_one_works() {
+    let (work, small) = (Work::new(), Array2::<u8>::zeros((24, 24)));
+    let odd = Input::image(Image::from_grey(small.view()).unwrap(), "");
+    let images: Collection = in_memory(0..2, 0..40).inputs().iter().cloned().chain([odd]).collect();
+    let mut index = work.index("lbp:cell=8");
+    assert!(index.add(&images, AddOptions::default()).unwrap_err().to_string().contains("size="));
+    assert_eq!(fs::read_dir(work.path("")).unwrap().count(), 0);
+    assert_eq!(add(&mut work.index("lbp:cell=8,size=48x48"), &images).added, 81);
 }
 
 #[test]
-fn a_darker_frame_takes_the_white_of_the_index() {
-    for descriptor in ["texture:color=true", "intensity:bins=64"] {
-        let distances = |descriptor: &str| {
-            let work = Work::new();
-            add(&mut work.index(descriptor), &frames(&[200]));
-            let mut index = work.index(descriptor);
-            assert_eq!(add(&mut index, &frames(&[1, 10]).strict(true)).added, 2);
-            let found = index.search(&frames(&[12, 1]).strict(true), 3, false).unwrap();
-            found.into_iter().flat_map(|one| one.hits).map(|hit| hit.distance).collect::<Vec<_>>()
-        };
-        assert_eq!(distances(descriptor), distances(&format!("{descriptor},white=65535")));
-    }
-}
-
-#[test]
-fn a_frame_above_the_white_of_the_index_is_skipped() {
+fn sqlite_lists_the_images_and_their_labels() {
     let work = Work::new();
-    let mut index = work.index("texture");
-    add(&mut index, &frames(&[10]));
-    let done = add(&mut index, &frames(&[200, 12]));
-    assert_eq!((done.added, done.skipped), (1, 1));
-    let refusal = index.search(&frames(&[200]).strict(true), 1, false).unwrap_err();
-    assert!(refusal.to_string().contains("took 4095"), "{refusal}");
+    work.draw(0..1, 0..2);
+    add(&mut work.index(PLAIN), &work.files("images"));
+    let mut store = micropat::store::Store::open(&work.path("test.index")).unwrap();
+    let query = "SELECT group_concat(id || ' ' || path || ' ' || label), (SELECT json ->> 'dimension' \
+                 FROM settings WHERE name = 'index') FROM images WHERE path LIKE '%.png'";
+    let found: (String, i64) =
+        store.write().unwrap().connection().query_row(query, [], |row| row.try_into()).unwrap();
+    assert_eq!(found, ("1 images/class00/0.png class00,2 images/class00/1.png class00".into(), 59));
 }

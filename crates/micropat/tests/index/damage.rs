@@ -1,6 +1,7 @@
 //! Files that are damaged, foreign or newer: a clear error, or the right answer, and no change.
 
-use micropat::{Error, store};
+use micropat::index::Error;
+use micropat::store;
 use proptest::prelude::*;
 use proptest::sample::Index as Position;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -74,12 +75,12 @@ fn foreign_and_newer_files_are_refused_untouched() {
     // SQLite's header has the user version at byte 60, and the application at 68.
     let with_byte = |at: usize| {
         let mut bytes = work.bytes();
-        bytes[at] = 2;
+        bytes[at] = 3;
         bytes
     };
     let (newer, other_database) = (with_byte(63), with_byte(68));
     let cases = [
-        (newer, store::Error::Newer(2)),
+        (newer, store::Error::Newer(3)),
         (other_database, store::Error::NotAnIndex),
         (b"P5 1 1 255 x".repeat(99), store::Error::NotAnIndex),
         (Vec::new(), store::Error::NotAnIndex),
@@ -88,7 +89,7 @@ fn foreign_and_newer_files_are_refused_untouched() {
         fs::write(work.path("test.index"), &bytes).unwrap();
         let refusal = Index::open_or_create(work.path("test.index"), None).unwrap_err();
         assert!(
-            matches!(refusal, Error::Index { cause, .. } if cause.to_string() == expected.to_string())
+            matches!(refusal, Error::File { cause, .. } if cause.to_string() == expected.to_string())
         );
         assert_eq!(work.bytes(), bytes);
     }

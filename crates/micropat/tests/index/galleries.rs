@@ -1,6 +1,7 @@
 //! Identifying, and removing without a trace.
 
-use micropat::{Decision, Error, Refit};
+use micropat::index::Error;
+use micropat::{Decision, Refit};
 
 use super::*;
 

@@ -5,6 +5,7 @@ mod damage;
 mod fixture;
 mod galleries;
 mod vectors;
+mod white;
 
 use std::fs;
 use std::ops::Range;

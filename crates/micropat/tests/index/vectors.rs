@@ -1,6 +1,7 @@
 //! Vectors that were computed elsewhere.
 
-use micropat::{Decision, Describer, Error};
+use micropat::index::Error;
+use micropat::{Decision, Describer};
 use ndarray::s;
 
 use super::*;
@@ -45,11 +46,14 @@ fn vectors_that_do_not_belong_are_refused_and_urls_are_kept() {
     let mut send = |describer: &Describer, rows: Array2<f32>| {
         index.add_vectors(describer, &url, &[label(0)], rows.view())
     };
-    assert!(matches!(send(&describer, Array2::zeros((1, 3))), Err(Error::Vectors(_))));
+    assert!(matches!(send(&describer, Array2::zeros((1, 3))), Err(Error::VectorLength { .. })));
     send(&describer, vector.clone()).unwrap();
-    assert!(matches!(send(&describer, Array2::zeros((2, vector.ncols()))), Err(Error::Vectors(_))));
+    assert!(matches!(
+        send(&describer, Array2::zeros((2, vector.ncols()))),
+        Err(Error::VectorCount { .. })
+    ));
     assert!(matches!(send(&describer, &vector * f32::NAN), Err(Error::Matching(_))));
-    assert!(matches!(send(&fit(1..5), vector.clone()), Err(Error::Unsuited(_))));
+    assert!(matches!(send(&fit(1..5), vector.clone()), Err(Error::OtherModel)));
 
     let pruned = index.add(&Collection::from_iter([]), AddOptions { prune: true, refit: false });
     assert_eq!(pruned.unwrap(), Added::default());

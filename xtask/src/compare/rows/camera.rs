@@ -31,7 +31,7 @@ fn index(python: &mut Python) -> Result<Timing> {
     write_jpegs(&folder, Input::photos(PHOTOS, 4000, 3000))?;
     for photo in fs::read_dir(&folder)?.collect::<Result<Vec<_>, _>>()? {
         (1..COPIES).try_for_each(|copy| {
-            fs::hard_link(photo.path(), photo.path().with_extension(format!("{copy}.jpg")))
+            fs::copy(photo.path(), photo.path().with_extension(format!("{copy}.jpg"))).map(drop)
         })?;
     }
     python.prepare("decode.smallest", json!([folder, THREADS]))?;

@@ -1,0 +1,5 @@
+//! The model file.
+
+mod envelope;
+pub mod format1;
+mod saved;

@@ -1,0 +1,73 @@
+//! Describes queries, and finds their nearest vectors.
+
+use micropat_describe::{Collection, Row};
+use micropat_learn::Threshold;
+use ndarray::{Array2, Axis};
+
+use crate::snapshot::Snapshot;
+use crate::{Error, Item, Result};
+
+/// Queries share a pass over the index until their vectors have this many values.
+const BATCH_VALUES: usize = 1 << 22;
+
+/// When [`Index::identify`](crate::Index::identify) believes the nearest entry.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Decision {
+    /// When it is so near that only this share of strangers would be accepted.
+    Far(f64),
+    /// Always: every query is known to have one of the labels.
+    ClosedSet,
+}
+
+impl Decision {
+    /// The false-accept rate that every front end uses unless it is given another.
+    pub const DEFAULT_FAR: f64 = 0.01;
+
+    pub(crate) fn threshold(self, snapshot: &Snapshot) -> Result<Option<Threshold>> {
+        match (self, &snapshot.settings.calibration) {
+            (Self::ClosedSet, _) => Ok(None),
+            (Self::Far(far), _) if !(0.0 < far && far < 1.0) => Err(Error::Far(far)),
+            (Self::Far(_), None) => Err(Error::NoThreshold),
+            (Self::Far(far), Some(known)) => Ok(Some(known.threshold(far, snapshot.images.len()))),
+        }
+    }
+}
+
+impl Default for Decision {
+    fn default() -> Self {
+        Self::Far(Self::DEFAULT_FAR)
+    }
+}
+
+/// For each query, the positions and distances of some vectors.
+pub(crate) type Rankings = Vec<Vec<(usize, f32)>>;
+
+/// The queries that can be read, and their rankings.
+pub(crate) fn rank(
+    snapshot: &Snapshot,
+    queries: &Collection,
+    k: usize,
+    rerank: bool,
+) -> Result<(Vec<Item>, Rankings)> {
+    let (describer, expected) = (&snapshot.describer, snapshot.settings.dimension);
+    let (mut rows, mut rankings) = (Vec::new(), Vec::new());
+    let mut flush = |batch: &mut Array2<f32>| {
+        let vectors = describer.pack(std::mem::replace(batch, Array2::zeros((0, expected))));
+        snapshot.nearest(&vectors, k, rerank).map(|more| rankings.extend(more))
+    };
+    let mut batch = Array2::zeros((0, expected));
+    describer.describe_each(queries, |described| {
+        let uneven = |_| Error::VectorLength { found: described.vectors.ncols(), expected };
+        batch.append(Axis(0), described.vectors.view()).map_err(uneven)?;
+        rows.extend(described.rows);
+        if batch.len() < BATCH_VALUES { Ok(()) } else { flush(&mut batch) }
+    })?;
+    flush(&mut batch)?;
+
+    let item = |Row { input, region, .. }| {
+        let source = &queries.inputs()[input];
+        let path = source.entry().map(|file| file.path.clone());
+        Item { path, number: Some(input), label: source.label.clone(), region }
+    };
+    Ok((rows.into_iter().map(item).collect(), rankings))
+}

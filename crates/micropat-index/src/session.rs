@@ -1,0 +1,91 @@
+//! What the steps of one change share: the right to write, the model and the settings.
+
+use micropat_describe::{Describer, Descriptor};
+use micropat_store::{Store, Writer};
+
+use crate::paths::Base;
+use crate::settings::Settings;
+use crate::{Error, Result};
+
+pub(crate) struct Session<'a> {
+    pub file: Writer<'a>,
+    pub base: &'a Base,
+    describer: Describer,
+    pub settings: Settings,
+}
+
+impl<'a> Session<'a> {
+    pub fn begin(store: &'a mut Store, base: &'a Base) -> Result<Self> {
+        let file = store.write()?;
+        let (describer, settings) = (Describer::from_bytes(&file.model()?)?, file.settings()?);
+        Ok(Self { file, base, describer, settings })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.file.contents().images == 0
+    }
+
+    /// A gallery's model is fitted on its labels, so it follows every change.
+    pub fn is_gallery(&self) -> bool {
+        self.descriptor().is_supervised()
+    }
+
+    pub fn describer(&self) -> &Describer {
+        &self.describer
+    }
+
+    pub fn descriptor(&self) -> &Descriptor {
+        self.describer.descriptor()
+    }
+
+    pub fn set_describer(&mut self, describer: Describer) -> Result<()> {
+        self.file.set_model(&describer.to_bytes())?;
+        self.describer = describer;
+        Ok(())
+    }
+
+    /// An empty index takes on the tile size, and any other must have it.
+    pub fn set_tile(&mut self, asked: Option<usize>) -> Result<()> {
+        if self.is_empty() {
+            self.settings.tile = asked;
+        }
+        let [stored, asked] = [self.settings.tile, asked].map(|tile| match tile {
+            Some(side) => format!("tiles of {side} pixels"),
+            None => "whole images".into(),
+        });
+        if stored == asked { Ok(()) } else { Err(Error::Mismatch { stored, asked }) }
+    }
+
+    /// Does some work whole or not at all. Gives the reason if an image stopped it.
+    pub fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Result<T, String>> {
+        let before = (self.describer.clone(), self.settings.clone());
+        self.file.mark()?;
+        match work(self) {
+            Err(Error::Describe(unreadable @ micropat_describe::Error::Input { .. })) => {
+                self.file.undo()?;
+                (self.describer, self.settings) = before;
+                Ok(Err(unreadable.to_string()))
+            }
+            other => other.map(Ok),
+        }
+    }
+
+    pub fn commit(&mut self) -> Result<()> {
+        self.file.set_settings(&self.settings)?;
+        Ok(self.file.commit()?)
+    }
+}
+
+/// Fails unless an index with this model can be said to have the descriptor.
+pub(crate) fn require_descriptor(stored: &Describer, asked: &Descriptor) -> Result<()> {
+    if stored.recipe().agrees_with(asked) {
+        return Ok(());
+    }
+    Err(Error::Mismatch {
+        stored: format!("`{}`", stored.descriptor()),
+        asked: format!("`{asked}`"),
+    })
+}

@@ -1,0 +1,57 @@
+//! From histograms to vectors of unit length.
+
+use ndarray::Array2;
+
+use crate::{Examples, Projection, Reduction, Result, discriminant};
+
+/// Fewer examples than this teach nothing that holds for others.
+pub const MIN_EXAMPLES: usize = 8;
+
+/// A fitted [`Reduction`]. Its vectors are compared by cosine.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Embedding {
+    /// Nothing could be learned. The square roots are kept as they are, and their cosine ranks as
+    /// the Hellinger distance does.
+    Roots,
+    /// The square roots are projected.
+    Projected(Projection),
+}
+
+impl Embedding {
+    /// Learns a projection if there are enough examples; for LDA, only if held-out labels show
+    /// that it helps.
+    pub fn fit(reduction: Reduction, examples: &Examples) -> Result<Self> {
+        let helps = match reduction {
+            _ if examples.len() < MIN_EXAMPLES => false,
+            Reduction::Lda(fit) => {
+                discriminant::helps(examples.roots.view(), &examples.classes, fit)?
+            }
+            _ => true,
+        };
+        Ok(if helps { Self::Projected(reduction.project(examples)?) } else { Self::Roots })
+    }
+
+    /// Its projection, if it has one.
+    pub fn projection(&self) -> Option<&Projection> {
+        match self {
+            Self::Roots => None,
+            Self::Projected(projection) => Some(projection),
+        }
+    }
+
+    /// A vector for each row of histograms.
+    pub fn apply(&self, histograms: Array2<f32>) -> Result<Array2<f32>> {
+        self.of_roots(histograms.mapv_into(f32::sqrt))
+    }
+
+    pub(crate) fn of_roots(&self, roots: Array2<f32>) -> Result<Array2<f32>> {
+        let mut vectors = match self {
+            Self::Roots => roots,
+            Self::Projected(projection) => projection.apply(roots.view())?,
+        };
+        for mut vector in vectors.rows_mut() {
+            vector /= vector.dot(&vector).sqrt().max(f32::MIN_POSITIVE);
+        }
+        Ok(vectors)
+    }
+}
