@@ -2,7 +2,6 @@
 
 mod adding;
 mod damage;
-mod fixture;
 mod galleries;
 mod vectors;
 mod white;
