@@ -9,6 +9,7 @@ use micropat::image::{self, ReadOptions};
 use micropat::report::html::Page;
 
 use crate::context::Context;
+use crate::draft::write_file;
 use crate::output::{self, Format};
 
 const EXTENSIONS: &[(&str, Format)] = &[("html", Format::Html), ("htm", Format::Html)];
@@ -45,5 +46,5 @@ impl Html {
 
 pub fn write_page(path: &Path, page: &Page) -> Result<()> {
     let html = page.to_html()?;
-    output::write_file(path, |file| Ok(file.write_all(html.as_bytes())?))
+    write_file(path, |file| Ok(file.write_all(html.as_bytes())?))
 }

@@ -1,11 +1,15 @@
 //! The `micropat` command line: parses arguments, calls the `micropat` crate, and prints.
 
+mod answers;
 mod arguments;
 mod commands;
 mod context;
+mod draft;
 mod features;
 mod html;
+mod npy;
 mod output;
+mod selection;
 mod table;
 mod terminal;
 

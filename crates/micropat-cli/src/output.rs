@@ -1,12 +1,12 @@
-//! Writes results: to standard output, or to a file that appears whole and replaces no input.
+//! Where results go: to standard output, or to a file that replaces no input.
 
 use std::fmt::Display;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use micropat::Collection;
+use anyhow::{Result, bail};
+use micropat::image::FileState;
+use micropat::{Collection, Input};
 use serde::Serialize;
 
 /// The kinds of file that an output option can name.
@@ -37,7 +37,8 @@ pub fn with_extension(
 
 /// The files of a collection.
 pub fn files<'a>(collection: &'a Collection) -> impl Iterator<Item = &'a PathBuf> {
-    collection.inputs().iter().filter_map(|input| Some(&input.entry()?.path))
+    let entries = collection.inputs().iter().filter_map(Input::entry);
+    entries.flat_map(|entry| [&entry.path].into_iter().chain(&entry.mask))
 }
 
 /// Fails if writing `output` would replace one of `inputs`.
@@ -45,31 +46,13 @@ pub fn spare_inputs<'a>(
     output: &Path,
     inputs: impl IntoIterator<Item = &'a PathBuf>,
 ) -> Result<()> {
-    let Ok(existing) = fs::canonicalize(output) else {
+    let Ok(existing) = FileState::of(output) else {
         return Ok(());
     };
-    if inputs.into_iter().any(|input| fs::canonicalize(input).is_ok_and(|input| input == existing))
-    {
+    if inputs.into_iter().any(|input| FileState::of(input).is_ok_and(|input| input == existing)) {
         bail!("{} is an input; choose another name for the output", output.display());
     }
     Ok(())
-}
-
-/// Writes beside `path` and renames at the end, so a failure leaves an earlier file as it was.
-pub fn write_file<T>(
-    path: &Path,
-    write: impl FnOnce(&mut BufWriter<&File>) -> Result<T>,
-) -> Result<T> {
-    let cannot = || format!("cannot write {}", path.display());
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new()
-        .make_in(folder, |draft| File::create_new(draft))
-        .with_context(cannot)?;
-    let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file());
-    let result = write(&mut writer)?;
-    writer.into_inner().map_err(|failure| failure.into_error()).with_context(cannot)?;
-    draft.persist(path).map_err(|failure| failure.error).with_context(cannot)?;
-    Ok(result)
 }
 
 pub fn print_line(line: impl Display) -> Result<()> {
@@ -86,5 +69,6 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
         Some(csv::ErrorKind::Io(error)) => Some(error.kind()),
         _ => error.downcast_ref::<io::Error>().map(io::Error::kind),
     };
-    kind == Some(ErrorKind::BrokenPipe)
+    kind.or_else(|| error.downcast_ref::<serde_json::Error>()?.io_error_kind())
+        == Some(ErrorKind::BrokenPipe)
 }

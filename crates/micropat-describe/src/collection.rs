@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use micropat_image::{FileState, Masks, ReadOptions};
+use micropat_image::{Exclusions, FileState, LabelPattern, Listing, Masks, ReadOptions, Remark};
 use micropat_learn::sampling;
 use rayon::prelude::*;
 
@@ -18,7 +18,8 @@ use crate::{Error, Input, Notice, Observer, Result, Row};
 #[derive(Clone)]
 pub struct Collection<'a> {
     inputs: Arc<Vec<Input<'a>>>,
-    passed_over: usize,
+    /// What was found beside the entries, which have become the inputs.
+    listing: Arc<Listing>,
     chosen: Vec<usize>,
     pub(crate) tiling: Option<Tiling>,
     pub(crate) masks: Option<Arc<Masks>>,
@@ -43,7 +44,7 @@ impl<'a> FromIterator<Input<'a>> for Collection<'a> {
         Self {
             chosen: (0..inputs.len()).collect(),
             inputs: Arc::new(inputs),
-            passed_over: 0,
+            listing: Arc::default(),
             tiling: None,
             masks: None,
             strict: false,
@@ -55,11 +56,37 @@ impl<'a> FromIterator<Input<'a>> for Collection<'a> {
 impl<'a> Collection<'a> {
     /// The images in these files, folders and CSV lists.
     pub fn open(paths: &[PathBuf]) -> Result<Self> {
-        let listing = micropat_image::list(paths)?;
-        Ok(Self {
-            passed_over: listing.passed_over,
-            ..listing.entries.into_iter().map(Input::from).collect()
-        })
+        Self::open_excluding(paths, &Exclusions::default())
+    }
+
+    /// The same, without the files and folders that are excluded.
+    pub fn open_excluding(paths: &[PathBuf], exclusions: &Exclusions) -> Result<Self> {
+        let mut listing = micropat_image::list_excluding(paths, exclusions)?;
+        let inputs = std::mem::take(&mut listing.entries).into_iter().map(Input::from);
+        Ok(Self { listing: Arc::new(listing), ..inputs.collect() })
+    }
+
+    /// Gives each input the label that `label` finds for its position. One for which that fails is
+    /// skipped, so make the collection [strict](Self::strict) or [observed](Self::observed) first.
+    pub fn labelled(mut self, label: impl Fn(&Self, usize) -> Result<String>) -> Result<Self> {
+        for input in std::mem::take(&mut self.chosen) {
+            match label(&self, input) {
+                Ok(label) => {
+                    Arc::make_mut(&mut self.inputs)[input].set_label(label);
+                    self.chosen.push(input);
+                }
+                Err(cause) => self.skip(input, cause)?,
+            }
+        }
+        Arc::make_mut(&mut self.listing)
+            .remarks
+            .retain(|it| !matches!(it, Remark::MergedLabels(..)));
+        Ok(self)
+    }
+
+    /// The same, with the label that a pattern finds in each file's path.
+    pub fn labelled_by(self, pattern: &LabelPattern) -> Result<Self> {
+        self.labelled(|all, input| Ok(pattern.label(all.name(input).as_ref())?))
     }
 
     /// Cuts each image into whole `side` × `side` tiles, each with a row of its own.
@@ -68,8 +95,14 @@ impl<'a> Collection<'a> {
         Self { tiling: side.map(all), ..self }
     }
 
-    /// Counts only the pixels inside each file's mask, with a row for each object.
-    pub fn masked(self, masks: Masks) -> Self {
+    /// Counts only the pixels inside each file's mask, with a row for each object. A file that is
+    /// the mask of another is no image.
+    pub fn masked(mut self, masks: Masks) -> Self {
+        let file = |&input: &usize| self.inputs[input].entry();
+        let found = self.chosen.iter().filter_map(|input| masks.find(file(input)?).ok());
+        let found: HashSet<_> = found.filter_map(|mask| FileState::of(&mask).ok()).collect();
+        let state = |input: &usize| FileState::of(&file(input)?.path).ok();
+        self.chosen.retain(|input| state(input).is_none_or(|state| !found.contains(&state)));
         Self { masks: Some(Arc::new(masks)), ..self }
     }
 
@@ -100,7 +133,17 @@ impl<'a> Collection<'a> {
 
     /// How many files in the folders were no images.
     pub fn passed_over(&self) -> usize {
-        self.passed_over
+        self.listing.passed_over
+    }
+
+    /// The folders that were opened.
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.listing.folders
+    }
+
+    /// What the user should know about those, and about the lists.
+    pub fn remarks(&self) -> &[Remark] {
+        &self.listing.remarks
     }
 
     /// The side of its tiles.
@@ -111,6 +154,7 @@ impl<'a> Collection<'a> {
     /// Whether any of its images has a mask.
     pub fn has_masks(&self) -> bool {
         self.masks.is_some()
+            || self.inputs.iter().filter_map(Input::entry).any(|it| it.mask.is_some())
     }
 
     /// Who hears of its progress.
@@ -170,7 +214,10 @@ impl<'a> Collection<'a> {
             return Ok((part(0..count), part(count..usize::MAX)));
         }
         let quick = ReadOptions { colour: false, shrink_to: Some(1) };
-        let is_readable = |input: usize| self.inputs[input].source.read(quick, |_, _| ()).is_ok();
+        let is_readable = |input: usize| {
+            let whole = self.inputs[input].source.read(quick);
+            whole.is_ok_and(|whole| self.is_cut(input) || whole.require_finite(None, None).is_ok())
+        };
         let split = |mut members: Vec<usize>| {
             let ends = (1..=members.len()).filter(|&end| is_readable(members[end - 1]));
             let end = [0].into_iter().chain(ends).nth(count);
@@ -186,7 +233,7 @@ impl<'a> Collection<'a> {
     }
 
     /// Leaves out, with a notice, each file that has come before in any of the collections, with
-    /// the same box and points and by whatever path.
+    /// the same box, points and mask and by whatever path.
     pub fn without_repeats<const N: usize>(collections: [&Self; N]) -> [Self; N] {
         let mut seen = HashSet::new();
         collections.map(|collection| {
@@ -194,7 +241,7 @@ impl<'a> Collection<'a> {
                 let Some(entry) = collection.inputs[input].entry() else { return true };
                 let Ok(file) = FileState::of(&entry.path) else { return true };
                 let points = entry.points.map(|both| both.map(|at| [at.x, at.y].map(f64::to_bits)));
-                let is_new = seen.insert((file, entry.region, points));
+                let is_new = seen.insert((file, entry.region, points, entry.mask.clone()));
                 if !is_new {
                     let repeated = Notice::Skipped(&Error::Repeated);
                     collection.observer.notice(input, &collection.name(input), repeated);

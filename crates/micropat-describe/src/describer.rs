@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 
 use micropat_dct as dct;
-use micropat_image::{Image, Mask};
+use micropat_image::{Image, Mask, Warning};
 use micropat_learn::Embedding;
 use micropat_match::Metric;
 use ndarray::{Array2, Axis};
 
-use crate::frame::areas;
+use crate::objects::areas;
 use crate::training::shape;
 use crate::{
-    Cache, Collection, Descriptor, Error, Extractor, Footprint, Histograms, Layout, Object,
-    Picture, Recipe, Result, Row, Runner, Stage, Training, Vectors, views,
+    Cache, Collection, Descriptor, Error, Extractor, Footprint, Histograms, Layout, Notice, Object,
+    Picture, Recipe, Result, Row, Runner, Stage, Training, Vectors, require_memory, views,
 };
 
 /// A descriptor, with what it has learned if it was [fitted](Self::fit).
@@ -52,9 +52,16 @@ pub enum Keep {
     Example,
 }
 
-impl Footprint for (Described, Option<Histograms>) {
+/// A picture's vectors, with what is kept of it and what the user should know.
+struct Finished(Described, Option<Histograms>, Option<Warning>);
+
+impl Footprint for Finished {
     fn bytes(&self) -> usize {
-        self.0.vectors.len() * size_of::<f32>() + self.1.as_ref().map_or(0, Footprint::bytes)
+        let Described { rows, vectors, layout } = &self.0;
+        let owned = size_of_val(&rows[..])
+            + size_of_val(&layout.cells[..])
+            + vectors.len() * size_of::<f32>();
+        size_of::<Self>() + owned + self.1.as_ref().map_or(0, Footprint::bytes)
     }
 }
 
@@ -153,19 +160,26 @@ impl Describer {
 
     /// As [`describe`](Self::describe), for a describer that is [settled](Self::settled) already.
     pub fn describe_cached(&self, collection: &Collection, cache: &Cache) -> Result<Described> {
-        let mut all: Option<Described> = None;
+        let (mut rows, mut values, mut layout) = (Vec::new(), Vec::new(), Layout::default());
         self.batches(collection, cache, &|_| Keep::Nothing, |batch| {
-            for (more, _) in batch {
-                let Some(all) = &mut all else {
-                    all = Some(more);
-                    continue;
-                };
-                all.rows.extend(more.rows);
-                all.vectors.append(Axis(0), more.vectors.view()).expect("one layout has one width");
+            let more: usize = batch.iter().map(|(described, _)| described.vectors.len()).sum();
+            let least = batch[0].0.vectors.ncols().saturating_mul(collection.chosen().len());
+            if values.len() + more > values.capacity() {
+                let wanted = least.max(values.len() + more).max(2 * values.len());
+                require_memory(wanted.saturating_mul(size_of::<f32>()))?;
+                values.reserve_exact(wanted - values.len());
+            }
+            for (described, _) in batch {
+                rows.extend(described.rows);
+                values
+                    .extend_from_slice(described.vectors.as_slice().expect("rows are contiguous"));
+                layout = described.layout;
             }
             Ok::<_, Error>(())
         })?;
-        all.ok_or(Error::NoImages)
+        let shape = (rows.len(), values.len() / rows.len().max(1));
+        let vectors = Array2::from_shape_vec(shape, values).expect("one layout has one width");
+        Ok(Described { rows, vectors, layout })
     }
 
     /// Hands over batches of pictures, each with what `keep` asks for its input. The describer must
@@ -179,9 +193,9 @@ impl Describer {
     ) -> Result<(), E> {
         let finish = |row: Row, histograms: Histograms, mask: Option<&Mask>| {
             let kept = (keep(row.input) != Keep::Nothing).then(|| histograms.clone());
-            let Histograms { values, layout, .. } = histograms;
-            let (rows, vectors) = rows_of(row, self.embed(values, &layout)?, mask);
-            Ok((Described { rows, vectors, layout }, kept))
+            let Histograms { values, layout, flat, warning, .. } = histograms;
+            let (rows, vectors) = rows_of(Row { flat, ..row }, self.embed(values, &layout)?, mask);
+            Ok(Finished(Described { rows, vectors, layout }, kept, warning))
         };
         let describe = |picture: Picture, row: Row| {
             let mut all = self.extractor.histograms(&picture)?;
@@ -194,17 +208,27 @@ impl Describer {
         let recall = |input| {
             let known =
                 (keep(input) != Keep::Example).then(|| cache.take(&collection.inputs()[input]));
-            Some(finish(Row { input, region: None, object: None }, known??, None))
+            Some(finish(Row { input, region: None, object: None, flat: false }, known??, None))
         };
         let runner = Runner::new(collection, Stage::Describing, self.recipe().read_options());
         let runner = runner.expecting(self.extractor.least_width()? * size_of::<f32>());
         let mut expected = self.layout.clone();
         runner.recalling(&recall).run(describe, |batch| {
-            for (Described { rows, layout, .. }, _) in &batch {
-                let expected = expected.get_or_insert_with(|| layout.clone());
-                expected.require(layout, || collection.name(rows[0].input))?;
+            let mut warned = None;
+            for Finished(Described { rows, layout, .. }, _, warning) in &batch {
+                let (input, expected) =
+                    (rows[0].input, expected.get_or_insert_with(|| layout.clone()));
+                expected.require(layout, || collection.name(input))?;
+                if let Some(warning) = warning.filter(|_| warned != Some(input)) {
+                    collection.observer().notice(
+                        input,
+                        &collection.name(input),
+                        Notice::Warning(&warning),
+                    );
+                    warned = Some(input);
+                }
             }
-            sink(batch)
+            sink(batch.into_iter().map(|Finished(described, kept, _)| (described, kept)).collect())
         })
     }
 

@@ -41,6 +41,12 @@ pub enum Error {
     /// The tiles of one image would not fit in memory.
     #[error("its tiles' vectors would take over 2 GB; use larger tiles or fewer bins")]
     TooManyTiles,
+    /// Results of this many bytes would not fit in memory.
+    #[error(
+        "not enough memory for {} MB of vectors; use fewer images, tiles, cells or bins, as with bins=u2",
+        .0 >> 20
+    )]
+    OutOfMemory(usize),
     /// An image has alignment points, and the descriptor no size to align it to.
     #[error("alignment points need a descriptor with size=WIDTHxHEIGHT")]
     PointsWithoutSize,
@@ -138,6 +144,13 @@ impl Error {
     /// Whether the call is at fault rather than one image, so that skipping would hide it.
     pub(crate) fn ends_the_run(&self) -> bool {
         use Error::{ConflictingCuts, MaskWithoutFile, PointsWithoutSize, TooManyTiles};
-        matches!(self, TooManyTiles | PointsWithoutSize | ConflictingCuts | MaskWithoutFile)
+        matches!(
+            self,
+            Self::OutOfMemory(_)
+                | TooManyTiles
+                | PointsWithoutSize
+                | ConflictingCuts
+                | MaskWithoutFile
+        )
     }
 }

@@ -1,16 +1,20 @@
 //! From one picture to its histograms. Nothing here knows of files, threads or collections.
 
+use std::collections::BTreeMap;
+
 use micropat_dct as dct;
-use micropat_image::{Image, Size};
+use micropat_image::{Image, Mask, Plane, Size, Warning};
 use micropat_patterns::{self as patterns, Cells};
 use ndarray::{Array1, Array2, Array4, Axis};
 
 use crate::channel::Channel;
 use crate::descriptor::Feature;
 use crate::frame::{Component, Frame, Frames, for_dct};
+use crate::objects;
 use crate::pairs::Pairs;
 use crate::{
     CodeImage, Descriptor, Error, Footprint, Layout, MAX_DIMENSION, Picture, Recipe, Result,
+    require_memory,
 };
 
 /// A recipe that is ready to be applied to pictures.
@@ -32,11 +36,15 @@ pub struct Histograms {
     pub nuisance: Array2<f32>,
     /// What the columns mean.
     pub layout: Layout,
+    /// Whether the picture is one colour all over.
+    pub flat: bool,
+    /// What the user should know about these histograms.
+    pub warning: Option<Warning>,
 }
 
 impl Footprint for Histograms {
     fn bytes(&self) -> usize {
-        (self.values.len() + self.nuisance.len()) * size_of::<f32>()
+        size_of::<Self>() + (self.values.len() + self.nuisance.len()) * size_of::<f32>()
     }
 }
 
@@ -53,7 +61,52 @@ impl Extractor {
 
     /// The plain histograms of a picture, or of each object of its mask.
     pub fn histograms(&self, picture: &Picture) -> Result<Histograms> {
-        let (parts, picture) = (&self.recipe.descriptor().parts, &self.recipe.expose(picture)?);
+        let picture = &self.recipe.expose(picture)?;
+        let (values, layout) = match (picture.mask, self.recipe.largest_object()) {
+            (Some(mask), Some(side)) if mask.size().width.min(mask.size().height) > side => {
+                self.count_by_extent(picture, mask, side)?
+            }
+            _ => self.count(picture)?,
+        };
+        let warning =
+            (self.recipe.needs_white() && is_negative(&picture.image)).then_some(Warning::Negative);
+        let (nuisance, flat) = (Array2::zeros((0, values.ncols())), picture.image.is_flat());
+        Ok(Histograms { values, nuisance, layout, flat, warning })
+    }
+
+    /// Counts the objects that are over `side` across each at its own scale, and the rest together.
+    fn count_by_extent(
+        &self,
+        picture: &Picture,
+        mask: &Mask,
+        side: usize,
+    ) -> Result<(Array2<f32>, Layout)> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for (object, extent) in objects::extents(mask).into_iter().enumerate() {
+            groups.entry((extent > side).then_some(extent)).or_default().push(object);
+        }
+        if groups.keys().all(Option::is_none) {
+            return self.count(picture);
+        }
+        let mut all: Option<(Array2<f32>, Layout)> = None;
+        for (extent, members) in groups {
+            let own = objects::select(mask, &members);
+            let (values, layout) =
+                self.count(&Picture { mask: Some(&own), extent, ..picture.clone() })?;
+            let (rows, expected) = all.get_or_insert_with(|| {
+                (Array2::zeros((mask.values.len(), values.ncols())), layout.clone())
+            });
+            expected.require(&layout, || format!("object {}", own.values[0]))?;
+            members
+                .iter()
+                .zip(values.rows())
+                .for_each(|(&object, row)| rows.row_mut(object).assign(&row));
+        }
+        all.ok_or(Error::EmptyMask)
+    }
+
+    fn count(&self, picture: &Picture) -> Result<(Array2<f32>, Layout)> {
+        let parts = &self.recipe.descriptor().parts;
         let frames = Frames::new(picture, parts.iter().map(|part| part.preparation))?;
         let channels = parts.iter().flat_map(|part| {
             let frame = frames.get(&part.preparation);
@@ -65,6 +118,7 @@ impl Extractor {
             return Err(patterns::Error::TooLong { cells: objects, bins: capacity as u64 }.into());
         }
 
+        require_memory(2 * objects * capacity * size_of::<f32>())?;
         let mut rows: Vec<Vec<f32>> = (0..objects).map(|_| Vec::with_capacity(capacity)).collect();
         let (mut vocabularies, mut layout) = (self.vocabularies.iter(), Layout::default());
         let total_weight: f32 = parts.iter().map(|part| part.weight).sum();
@@ -81,8 +135,7 @@ impl Extractor {
         }
         let shape = (rows.len(), rows.first().map_or(0, Vec::len));
         let values = if let [only] = &mut rows[..] { std::mem::take(only) } else { rows.concat() };
-        let values = Array2::from_shape_vec(shape, values).expect("rows of one length");
-        Ok(Histograms { values, nuisance: Array2::zeros((0, shape.1)), layout })
+        Ok((Array2::from_shape_vec(shape, values).expect("rows of one length"), layout))
     }
 
     /// The length of its shortest histograms, or why no image could have any.
@@ -107,6 +160,7 @@ impl Extractor {
     pub(crate) fn column_names(&self, layout: &Layout) -> Result<Vec<String>> {
         let parts = &self.recipe.descriptor().parts;
         let (mut cells, mut vocabularies) = (layout.cells.iter(), self.vocabularies.iter());
+        require_memory(64 * self.least_width()?)?;
         let mut names = Vec::new();
         for (number, part) in (1..).zip(parts) {
             let prefix = if parts.len() > 1 { format!("t{number}_") } else { String::new() };
@@ -154,6 +208,13 @@ impl Descriptor {
         }
         Ok(images)
     }
+}
+
+/// Whether over 1% of the pixels lie further below 0 than a filter's overshoot would put them.
+fn is_negative(image: &Image) -> bool {
+    let Plane::F32(luma) = image.luma() else { return false };
+    let floor = -0.05 * luma.fold(0f32, |most, &value| most.max(value));
+    100 * luma.fold(0, |count, &value| count + usize::from(value < floor)) > luma.len()
 }
 
 fn append_counts(rows: &mut [Vec<f32>], counts: &Array4<u32>, share: f32) {

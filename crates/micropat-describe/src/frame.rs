@@ -25,7 +25,8 @@ pub(crate) enum Scale {
         size: Size,
         anchors: [Point; 2],
     },
-    /// Shrunk, if it is larger, until its shorter side is this long.
+    /// Shrunk, if it is larger, until its shorter side is this long. Under a mask that side is
+    /// each object's own, so small objects keep their pixels.
     Within(usize),
 }
 
@@ -90,6 +91,7 @@ impl Preparation {
     pub fn apply<'a>(&self, picture: &'a Picture) -> Result<Frame<'a>> {
         let (image, from) = (&picture.image, picture.image.size());
         let shorter = from.width.min(from.height);
+        let extent = picture.mask.map_or(shorter, |_| picture.extent.unwrap_or(0));
         let scaled = match (self.scale, picture.points) {
             (Scale::Exact { size, anchors }, Some(points)) => {
                 Some(image.align(points, anchors, size)?)
@@ -105,10 +107,9 @@ impl Preparation {
                 );
             }
             (Scale::Exact { size, .. }, _) if size != from => Some(image.resize(size)?),
-            // Small objects would vanish from a shrunken mask.
-            (Scale::Within(side), _) if shorter > side && picture.mask.is_none() => {
+            (Scale::Within(side), _) if extent > side => {
                 let [width, height] =
-                    [from.width, from.height].map(|len| (len * side + shorter / 2) / shorter);
+                    [from.width, from.height].map(|len| (len * side + extent / 2) / extent);
                 Some(image.resize(Size { width, height })?)
             }
             _ => None,
@@ -212,13 +213,6 @@ impl Frame<'_> {
             Array2::from_shape_fn((size.height, size.width), |(y, x)| labels[[down[y], across[x]]]);
         Some((scaled.into(), values.len()))
     }
-}
-
-/// The number of pixels of each object in the mask's list.
-pub(crate) fn areas(mask: &Mask) -> Vec<usize> {
-    let mut areas = vec![0; mask.values.len() + 1];
-    mask.labels.for_each(|&label| areas[label as usize] += 1);
-    areas.split_off(1)
 }
 
 fn neutral_like(luma: &Plane) -> Plane<'static> {

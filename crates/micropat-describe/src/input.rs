@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use micropat_image::{self as image, Depth, Entry, Image, ReadOptions, Warning};
+use micropat_image::{Depth, Entry, Image, ReadOptions, WholeImage};
 
 use crate::Result;
 
@@ -32,19 +32,14 @@ pub trait Pixels: Debug + Send + Sync {
 }
 
 impl Source<'_> {
-    /// Lends the whole image to `work`, with what the user should know about its file.
-    pub fn read<T>(
-        &self,
-        options: ReadOptions,
-        work: impl FnOnce(&Image, &[Warning]) -> T,
-    ) -> Result<T> {
-        let decoded = match self {
-            Self::File(entry) => image::read(&entry.path, options)?,
-            Self::Bytes(bytes) => image::decode(bytes, options)?,
-            Self::Image(image) => return Ok(work(image, &[])),
-            Self::Pixels(pixels) => return Ok(work(&pixels.image(options.colour)?, &[])),
-        };
-        Ok(work(&decoded.image, &decoded.warnings))
+    /// The whole image.
+    pub fn read(&self, options: ReadOptions) -> Result<WholeImage<'_>> {
+        Ok(match self {
+            Self::File(entry) => WholeImage::read(&entry.path, options)?,
+            Self::Bytes(bytes) => WholeImage::decode(bytes, options)?,
+            Self::Image(image) => image.view().into(),
+            Self::Pixels(pixels) => pixels.image(options.colour)?.into(),
+        })
     }
 
     pub(crate) fn depth(&self) -> Option<Depth> {
@@ -104,8 +99,10 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Its file, if a box or alignment points select a part of it.
+    /// Its file, if a box, alignment points or a mask of its own select a part of it.
     pub(crate) fn part_of(&self) -> Option<&Entry> {
-        self.entry().filter(|entry| entry.region.is_some() || entry.points.is_some())
+        self.entry().filter(|entry| {
+            entry.region.is_some() || entry.points.is_some() || entry.mask.is_some()
+        })
     }
 }

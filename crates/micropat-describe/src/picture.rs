@@ -11,6 +11,8 @@ pub struct Picture<'a> {
     pub points: Option<[Point; 2]>,
     /// Its objects, each of which gets a row.
     pub mask: Option<&'a Mask>,
+    /// Under a mask, the shorter side that `within` limits. Without one, nothing is shrunk.
+    pub extent: Option<usize>,
     /// Below 1, thresholds and levels see the picture as that much darker.
     pub exposure: f32,
     /// What the user should know about its file.
@@ -19,7 +21,14 @@ pub struct Picture<'a> {
 
 impl<'a> From<&'a Image<'_>> for Picture<'a> {
     fn from(image: &'a Image) -> Self {
-        Self { image: image.view(), points: None, mask: None, exposure: 1.0, warnings: &[] }
+        Self {
+            image: image.view(),
+            points: None,
+            mask: None,
+            extent: None,
+            exposure: 1.0,
+            warnings: &[],
+        }
     }
 }
 
@@ -32,6 +41,8 @@ pub struct Row {
     pub region: Option<Region>,
     /// The object of the mask.
     pub object: Option<Object>,
+    /// Whether the picture is one colour all over, so that its vector says nothing about it.
+    pub flat: bool,
 }
 
 /// An object in a mask.

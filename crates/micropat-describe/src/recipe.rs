@@ -3,6 +3,7 @@
 use micropat_image::{Depth, ReadOptions};
 
 use crate::descriptor::Part;
+use crate::frame::Scale;
 use crate::{Collection, CollectionWhite, Descriptor, Picture, Result};
 
 /// A descriptor, and what it leaves to the collection. Models and indexes store it, so the same
@@ -11,12 +12,15 @@ use crate::{Collection, CollectionWhite, Descriptor, Picture, Result};
 pub struct Recipe {
     descriptor: Descriptor,
     pub(crate) white: CollectionWhite,
+    /// Whether a JPEG is decoded at the least size that will do, and nothing under a mask is
+    /// shrunk, as some stored recipes require.
+    pub(crate) rough_scaling: bool,
 }
 
 impl Recipe {
     /// A recipe whose white is still open.
     pub fn new(descriptor: Descriptor) -> Self {
-        Self { descriptor, white: CollectionWhite::default() }
+        Self { descriptor, white: CollectionWhite::default(), rough_scaling: false }
     }
 
     /// Its terms.
@@ -31,12 +35,29 @@ impl Recipe {
 
     /// The least that a decoder must deliver.
     pub fn read_options(&self) -> ReadOptions {
-        self.descriptor.read_options()
+        match self.rough_scaling {
+            true => self.descriptor.least_read_options(),
+            false => self.descriptor.read_options(),
+        }
+    }
+
+    /// The same recipe with its white open again.
+    pub fn unsettled(&self) -> Self {
+        Self { white: CollectionWhite::default(), ..self.clone() }
+    }
+
+    /// The shorter side up to which an object of a mask is not shrunk, if there is a limit.
+    pub(crate) fn largest_object(&self) -> Option<usize> {
+        let limits = self.descriptor.parts.iter().filter_map(|part| match part.preparation.scale {
+            Scale::Within(side) => Some(side),
+            _ => None,
+        });
+        limits.min().filter(|_| !self.rough_scaling)
     }
 
     /// The recipe for these images, with one white for them all.
     pub fn settled(&self, collections: &[&Collection]) -> Result<Self> {
-        Ok(Self { descriptor: self.descriptor.clone(), white: self.white_for(collections)? })
+        Ok(Self { white: self.white_for(collections)?, ..self.clone() })
     }
 
     /// Whether a descriptor says the same, perhaps by stating the white that was settled.
@@ -59,7 +80,7 @@ impl Recipe {
         Ok(Picture { image, ..*picture })
     }
 
-    fn needs_white(&self) -> bool {
+    pub(crate) fn needs_white(&self) -> bool {
         self.descriptor.parts.iter().any(Part::needs_shared_white)
     }
 }

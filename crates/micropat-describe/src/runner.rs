@@ -7,7 +7,7 @@ use std::time::Instant;
 use micropat_image::ReadOptions;
 use rayon::prelude::*;
 
-use crate::cutting::{Outcome, Work, visit};
+use crate::cutting::{Budget, Outcome, Work, visit};
 use crate::{Collection, Error, Footprint, Notice, Picture, Result, Row, Stage};
 
 /// A batch is sized to hold about this many bytes of results.
@@ -19,6 +19,9 @@ const BATCH_SECONDS: f64 = 1.0;
 
 /// The results for the boxes of one file are held together, up to about this many bytes.
 const BOXES_BYTES: usize = 256 << 20;
+
+/// An input whose results would take a batch beyond this waits, and is then visited alone.
+const MAX_BATCH_BYTES: usize = 512 << 20;
 
 /// Gives an input's result without reading it, if that is known.
 type Recall<'r, T> = &'r (dyn Fn(usize) -> Option<Result<T>> + Sync);
@@ -88,32 +91,45 @@ impl<'r, T: Footprint> Runner<'r, T> {
         let (mut batch_len, mut waiting) = (threads, Vec::new());
         let (mut any, mut first_failure) = (false, None);
         while !due.is_empty() {
-            let (start, mut inputs) = (Instant::now(), 0);
+            let (start, budget, mut inputs) = (Instant::now(), Budget(MAX_BATCH_BYTES.into()), 0);
             let batch = Vec::from_iter(std::iter::from_fn(|| {
                 (inputs < batch_len).then(|| files.next().inspect(|file| inputs += file.len()))?
             }));
-            let outcomes =
-                batch.par_iter().with_max_len(16).flat_map_iter(|file| self.visit_file(file, work));
-            waiting.par_extend(outcomes);
+            let visit = |file: &&[usize]| self.visit_file(file, work, &budget);
+            waiting.par_extend(batch.par_iter().with_max_len(16).flat_map_iter(visit));
             waiting.sort_by_key(|(input, _)| *input);
             let ready = waiting.iter().zip(due).take_while(|((done, _), due)| done == *due).count();
             due = &due[ready..];
 
-            let mut results = Vec::with_capacity(ready);
+            let (mut bytes, mut seconds, mut results) =
+                (0, start.elapsed().as_secs_f64(), Vec::new());
+            let mut flush = |results: Vec<T>| {
+                bytes += results.iter().map(T::bytes).sum::<usize>();
+                any |= !results.is_empty();
+                if results.is_empty() { Ok(()) } else { sink(results) }
+            };
             for (input, outcome) in waiting.drain(..ready) {
+                let Some(outcome) = outcome else {
+                    flush(std::mem::take(&mut results))?;
+                    let (start, unlimited) = (Instant::now(), Budget(usize::MAX.into()));
+                    let alone =
+                        self.visit_file(&[input], work, &unlimited).pop().and_then(|(_, it)| it);
+                    seconds += start.elapsed().as_secs_f64();
+                    flush(self.report(
+                        input,
+                        alone.expect("it has no limit"),
+                        &mut first_failure,
+                    )?)?;
+                    continue;
+                };
                 results.extend(self.report(input, outcome, &mut first_failure)?);
             }
-            let bytes_each = results.iter().map(T::bytes).sum::<usize>() / ready.max(1) + 1;
-            let seconds_each = start.elapsed().as_secs_f64() / inputs as f64;
-            batch_len = (BATCH_BYTES / bytes_each)
-                .min((BATCH_SECONDS / seconds_each) as usize)
+            flush(results)?;
+            batch_len = (BATCH_BYTES / (bytes / ready.max(1) + 1))
+                .min((BATCH_SECONDS / seconds * inputs as f64) as usize)
                 .min(16 * batch_len)
                 .min(MAX_BATCH)
                 .max(threads);
-            if !results.is_empty() {
-                any = true;
-                sink(results)?;
-            }
         }
         if any { Ok(()) } else { Err(first_failure.unwrap_or(Error::NoImages)) }
     }
@@ -134,36 +150,41 @@ impl<'r, T: Footprint> Runner<'r, T> {
         self.collection.inputs()[input].part_of().map(|entry| &entry.path)
     }
 
-    /// The outcomes of one or more inputs that have the same file.
-    fn visit_file(&self, inputs: &[usize], work: Work<T>) -> Vec<(usize, Outcome<T>)> {
+    /// The outcomes of one or more inputs that have the same file. Those over the budget have none.
+    fn visit_file(
+        &self,
+        inputs: &[usize],
+        work: Work<T>,
+        budget: &Budget,
+    ) -> Vec<(usize, Option<Outcome<T>>)> {
         let (collection, first) = (self.collection, inputs[0]);
-        let done = |input, outcome| {
-            collection.observer().advance();
-            (input, outcome)
+        let done = |input, outcome: Option<Outcome<T>>| {
+            (input, outcome.inspect(|_| collection.observer().advance()))
         };
         if collection.observer().cancelled() {
-            return inputs.iter().map(|&input| (input, Err(Error::Cancelled))).collect();
+            return inputs.iter().map(|&input| (input, Some(Err(Error::Cancelled)))).collect();
         }
         let is_whole = !collection.is_cut(first);
         if let Some(known) = is_whole.then(|| (self.recall)(first)).flatten() {
-            return vec![done(first, known.map(|result| (vec![result], Vec::new())))];
+            return vec![done(first, Some(known.map(|result| (vec![result], Vec::new()))))];
         }
         let shrink_to = self.options.shrink_to.filter(|_| is_whole);
-        let options = ReadOptions { shrink_to, ..self.options };
-        let outcomes = collection.inputs()[first].source.read(options, |whole, warnings| {
-            let each =
-                |&input: &usize| done(input, visit(collection, input, whole, warnings, work));
-            if let [only] = inputs {
-                vec![each(only)]
-            } else {
-                inputs.par_iter().map(each).collect()
+        let whole = match collection.inputs()[first]
+            .source
+            .read(ReadOptions { shrink_to, ..self.options })
+        {
+            Ok(whole) => whole,
+            Err(cause) => {
+                // An error cannot be cloned, so each of the other boxes meets its own.
+                let others =
+                    inputs[1..].iter().flat_map(|&input| self.visit_file(&[input], work, budget));
+                return [done(first, Some(Err(cause)))].into_iter().chain(others).collect();
             }
-        });
-        outcomes.unwrap_or_else(|cause| {
-            // An error cannot be cloned, so each of the other boxes meets its own.
-            let others = inputs[1..].iter().flat_map(|&input| self.visit_file(&[input], work));
-            [done(first, Err(cause))].into_iter().chain(others).collect()
-        })
+        };
+        let each = |&input: &usize| {
+            done(input, visit(collection, input, &whole, work, budget).transpose())
+        };
+        if let [only] = inputs { vec![each(only)] } else { inputs.par_iter().map(each).collect() }
     }
 
     /// The results of an input, or none if it is skipped. An error ends the pass.

@@ -67,10 +67,10 @@ impl Training {
             let kept = Vec::from_iter(present.into_iter().step_by(step));
             let values = all.values.select(Axis(0), &kept);
             let nuisance = views::nuisance(extractor, &picture, &kept, &values)?;
-            Ok((row, Histograms { values, nuisance, layout: all.layout }))
+            Ok((row, Histograms { values, nuisance, ..all }))
         };
         Runner::new(&sample, Stage::Fitting, recipe.read_options()).run(example, |batch| {
-            batch.into_iter().try_for_each(|(row, Histograms { values, nuisance, layout })| {
+            batch.into_iter().try_for_each(|(row, Histograms { values, nuisance, layout, .. })| {
                 let expected = self.layout.get_or_insert_with(|| layout.clone());
                 expected.require(&layout, || collection.name(row.input))?;
                 let label = &collection.inputs()[row.input].label;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use micropat_match::{self as matching, Error, Metric, Neighbours, QuantisedRows, Result};
 use ndarray::{Array2, ArrayView2, s};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// The rows of one describer.
 #[derive(Clone, Debug)]
@@ -32,6 +33,19 @@ impl Vectors {
         match self {
             Self::Plain(rows, _) => rows.iter().flat_map(|value| value.to_le_bytes()).collect(),
             Self::Quantised(bytes) => bytes.rows().iter().map(|&value| value as u8).collect(),
+        }
+    }
+
+    /// A hash of each row.
+    pub fn hashes(&self) -> Vec<u64> {
+        fn of<T: bytemuck::NoUninit>(rows: ArrayView2<T>) -> Vec<u64> {
+            let rows = rows.as_standard_layout();
+            let slices = rows.as_slice().unwrap_or_default().chunks(rows.ncols().max(1));
+            slices.map(|row| xxh3_64(bytemuck::cast_slice(row))).collect()
+        }
+        match self {
+            Self::Plain(rows, _) => of(rows.view()),
+            Self::Quantised(bytes) => of(bytes.rows()),
         }
     }
 

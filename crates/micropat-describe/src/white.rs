@@ -82,7 +82,7 @@ impl CollectionWhite {
                 return None;
             }
             let luma = ReadOptions { colour: false, shrink_to: None };
-            let guess = inputs[input].source.read(luma, |image, _| image.evidence()).ok()??;
+            let guess = inputs[input].source.read(luma).ok()?.image.evidence()?;
             let is_top = self.kind(guess) == (false, None) && guess.white == f32::from(u16::MAX);
             at_top.fetch_or(is_top, Ordering::Relaxed);
             Some(guess)

@@ -54,6 +54,16 @@ pub enum Error {
     Input { path: PathBuf, cause: io::Error },
     #[error("{}, line {line}: {cause}", path.display())]
     List { path: PathBuf, line: usize, cause: String },
+    #[error("the pattern is malformed: {0}")]
+    Pattern(String),
+    #[error("the label pattern `{0}` finds no label in its path")]
+    NoLabel(String),
+    #[error(
+        "the image has an EXIF orientation that turns or mirrors it and the mask has none, so it is \
+         unknown which way the mask belongs; give the mask the same orientation if it was drawn on \
+         the stored pixels, or else save the image upright"
+    )]
+    MaskOrientation,
     #[error("no mask named {}.* in {}", name.display(), folder.display())]
     NoMask { name: PathBuf, folder: PathBuf },
     #[error("two masks fit, {} and {}; remove one", .0.display(), .1.display())]
@@ -97,6 +107,8 @@ pub enum Warning {
     BrokenExif,
     /// A mask with blurred or noisy edges was made binary.
     SoftMask,
+    /// Levels are counted from 0, and many pixels lie below that.
+    Negative,
 }
 
 impl fmt::Display for Warning {
@@ -105,6 +117,10 @@ impl fmt::Display for Warning {
             Self::FirstFrame => "only the first of several pages or frames was used",
             Self::FirstChannel => "only the first of several channels was used",
             Self::BrokenExif => "the EXIF data is broken, so the image was not turned upright",
+            Self::Negative => {
+                "many of its values are negative, and histograms of levels count those as 0; add an \
+                 offset to the images, or use a descriptor without levels, such as lbp"
+            }
             Self::SoftMask => "the mask has soft edges and was cut at half its level",
         })
     }

@@ -153,6 +153,22 @@ impl<'a> Image<'a> {
         self.luma.size()
     }
 
+    /// Whether it is one colour all over, but for the rounding of whole-numbered samples.
+    pub fn is_flat(&self) -> bool {
+        fn spans_at_most<T: Sample>(samples: ArrayView2<T>, range: f32) -> bool {
+            let (mut least, mut most) = (f32::INFINITY, f32::NEG_INFINITY);
+            samples.iter().all(|&sample| {
+                (least, most) = (least.min(sample.into()), most.max(sample.into()));
+                most - least <= range
+            })
+        }
+        [&self.luma].into_iter().chain(self.chroma.iter().flatten()).all(|plane| match plane {
+            Plane::U8(samples) => spans_at_most(samples.view(), 2.0),
+            Plane::U16(samples) => spans_at_most(samples.view(), 2.0),
+            Plane::F32(samples) => spans_at_most(samples.view(), 0.0),
+        })
+    }
+
     /// Borrows the planes.
     pub fn view(&self) -> Image<'_> {
         self.map(Plane::view)

@@ -35,7 +35,7 @@ pub fn decode(bytes: &[u8], options: ReadOptions) -> Result<Decoded> {
     develop(formats::decode(&mut Cursor::new(bytes), options)?, options.colour)
 }
 
-fn develop(raster: Raster, colour: bool) -> Result<Decoded> {
+pub(crate) fn develop(raster: Raster, colour: bool) -> Result<Decoded> {
     let Raster { samples, model, white, orientation, warnings, .. } = raster;
     let mut image = match (samples, &model, white) {
         (Samples::U8(indices), Model::Palette(palette), _) => {

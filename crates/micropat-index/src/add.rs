@@ -1,8 +1,10 @@
 //! Brings an index up to date with a collection: plan, fit, add, calibrate.
 
+use std::path::PathBuf;
+
 use micropat_describe::{self as describe, Collection, Notice};
 use micropat_image::FileState;
-use micropat_store::Origin;
+use micropat_store::Id;
 
 use crate::calibrate::calibrate;
 use crate::disk::Files;
@@ -15,7 +17,8 @@ use crate::{Added, Error, Refit, Result, write};
 /// What [`Index::add`](crate::Index::add) does beside adding.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct AddOptions {
-    /// Remove the entries whose files are gone, which are otherwise kept.
+    /// Remove the entries whose files were deleted. Those of an input that is absent as a whole are
+    /// kept, since its drive may be unplugged.
     pub prune: bool,
     /// Fit the model again, even if the collection has not outgrown it.
     pub refit: bool,
@@ -37,16 +40,18 @@ pub(crate) fn add(
     let files = Files { base: session.base, collection };
     let mut offers = files.offers(&mut session.settings.numbered);
     offers.retain(|offer| offer.state != Some(own_file));
-    let any_is_there =
-        offers.iter().any(|it| it.state.is_some() || matches!(it.origin, Origin::Memory(_)));
+    let missing = offers.iter().filter(|offer| offer.state.is_none());
+    let absent = Vec::from_iter(missing.filter_map(|offer| session.base.path(&offer.origin)));
+    // If no input is there at all, the name is mistyped or the drive is unplugged.
+    let prune = options.prune && (absent.is_empty() || absent.len() < offers.len());
     let plan = plan(offers, &session.file.entries()?, &files);
     report_repeats(collection, &plan)?;
 
     let pending = collection.only(plan.tasks.iter().map(|task| task.input).collect());
     let only_upkeep = collection.chosen().is_empty() && (options.prune || options.refit);
-    // If no input is there at all, the name is mistyped or the drive is unplugged.
-    let prune = options.prune && (only_upkeep || any_is_there);
-    let mut done = amend(session, &plan, &pending, prune)?;
+    session.settings.folders.remember(session.base, collection.folders());
+    let deleted = if prune { deleted(session, &plan, &absent) } else { Vec::new() };
+    let mut done = amend(session, &plan, &deleted, &pending)?;
     let had_entries = !session.is_empty();
 
     let cache;
@@ -91,23 +96,23 @@ fn report_repeats(collection: &Collection, plan: &Plan) -> Result<()> {
         .try_for_each(|&input| collection.skip(input, describe::Error::Repeated))?)
 }
 
+/// The entries whose files are gone from an input that is still there.
+fn deleted(session: &Session, plan: &Plan, absent: &[PathBuf]) -> Vec<Id> {
+    let was_deleted = session.settings.folders.deletions(session.base, absent);
+    let is_deleted = |origin| session.base.path(origin).is_some_and(|path| was_deleted(&path));
+    plan.vanished.iter().filter(|(_, origin)| is_deleted(origin)).map(|(id, _)| *id).collect()
+}
+
 /// Carries out the part of a plan that reads no image.
-fn amend(session: &mut Session, plan: &Plan, pending: &Collection, prune: bool) -> Result<Added> {
-    let (vanished, pruned) = plan.vanished.split_at(if prune { 0 } else { plan.vanished.len() });
+fn amend(session: &mut Session, plan: &Plan, pruned: &[Id], pending: &Collection) -> Result<Added> {
     if !pruned.is_empty() && pruned.len() == session.file.contents().images && plan.tasks.is_empty()
     {
         return Err(Error::AllGone);
     }
     plan.amended.iter().try_for_each(|(id, entry)| session.file.amend(*id, entry))?;
     session.settings.written += plan.relabelled;
-    let unwanted = pruned.iter().map(|(id, _)| id).chain(&plan.superseded);
-    remove_entries(session, &Vec::from_iter(unwanted.copied()), pending)?;
-    let Plan { updated, unchanged, .. } = *plan;
-    Ok(Added {
-        updated,
-        unchanged,
-        vanished: vanished.len(),
-        pruned: pruned.len(),
-        ..Added::default()
-    })
+    remove_entries(session, &[pruned, &plan.superseded].concat(), pending)?;
+    let (Plan { updated, unchanged, .. }, pruned) = (plan, pruned.len());
+    let vanished = plan.vanished.len() - pruned;
+    Ok(Added { updated: *updated, unchanged: *unchanged, vanished, pruned, ..Added::default() })
 }

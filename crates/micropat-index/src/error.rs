@@ -17,7 +17,9 @@ pub enum Error {
     File { path: PathBuf, cause: Box<Error> },
     #[error("the index holds {stored} and cannot take {asked}; use another index for that")]
     Mismatch { stored: String, asked: String },
-    #[error("an index holds images, boxes or tiles, but no masks")]
+    #[error(
+        "an index holds images, boxes or tiles, but no masks; take the `mask` column out of the list"
+    )]
     Masks,
     #[error("the index has no entries")]
     Empty,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use micropat_describe::{Cache, Collection, Describer, Extractor, Input, Recipe, Stage};
+use micropat_describe::{Cache, Collection, Describer, Extractor, Input, Stage};
 use micropat_learn::Embedding;
 
 use crate::refit::{census, has_images_from_memory, read_again, refit};
@@ -76,7 +76,7 @@ fn settle_white_again(session: &mut Session, pending: &Collection) -> Result<boo
     let entries = session.file.entries()?;
     let files = entries.iter().filter_map(|(_, entry)| session.base.file(entry));
     let files = Collection::from_iter(files.map(Input::from)).observed(pending.observer().clone());
-    let recipe = Recipe::new(old.descriptor().clone()).settled(&[&files, pending])?;
+    let recipe = old.recipe().unsettled().settled(&[&files, pending])?;
     if recipe == *old.recipe() {
         return Ok(false);
     }

@@ -103,6 +103,7 @@ pub(crate) fn upgrade(file: &mut Writer) -> Result<()> {
         fitted,
         calibrated,
         calibration,
+        ..Settings::default()
     })?;
 
     for block in decode::<Vec<Block>>(&load(file, Kind::Blocks, 0)?)? {

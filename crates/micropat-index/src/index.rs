@@ -9,7 +9,7 @@ use micropat_store::{self as store, Store};
 use ndarray::ArrayView2;
 
 use crate::file::File;
-use crate::query::rank;
+use crate::query::{item, rank};
 use crate::session::{Session, require_descriptor};
 use crate::settings::Settings;
 use crate::{
@@ -117,9 +117,13 @@ impl Index {
     ///
     /// Queries are not cut into the index's tiles unless their collection is tiled too.
     pub fn search(&mut self, queries: &Collection, k: usize, rerank: bool) -> Result<Vec<Found>> {
-        let (items, hits) =
+        let (rows, hits) =
             self.with_file(|file, _| file.query(|snapshot| rank(snapshot, queries, k, rerank)))?;
-        Ok(items.into_iter().zip(hits).map(|(query, hits)| Found { query, hits }).collect())
+        Ok(rows
+            .into_iter()
+            .zip(hits)
+            .map(|(row, hits)| Found { query: item(queries, row), hits })
+            .collect())
     }
 
     /// As [`search`](Self::search), for rows that the index's [describer](Self::describer) made.
@@ -139,18 +143,19 @@ impl Index {
         Ok(hits)
     }
 
-    /// The label of each query that can be read, or that it is unknown.
+    /// The label of each query that can be read, or that it is unknown. A flat image is always unknown.
     pub fn identify(&mut self, queries: &Collection, decision: Decision) -> Result<Identified> {
-        let ((threshold, items), hits) = self.with_file(|file, _| {
+        let ((threshold, rows), hits) = self.with_file(|file, _| {
             file.query(|snapshot| {
                 let threshold = decision.threshold(snapshot)?;
                 rank(snapshot, queries, 1, false)
-                    .map(|(items, rankings)| ((threshold, items), rankings))
+                    .map(|(rows, rankings)| ((threshold, rows), rankings))
             })
         })?;
-        let answers = items.into_iter().zip(hits.into_iter().flatten()).map(|(query, nearest)| {
-            let accepted = threshold.is_none_or(|most| nearest.distance <= most.distance);
-            Answer { query, nearest, accepted }
+        let answers = rows.into_iter().zip(hits.into_iter().flatten()).map(|(row, nearest)| {
+            let accepted =
+                !row.flat && threshold.is_none_or(|most| nearest.distance <= most.distance);
+            Answer { query: item(queries, row), nearest, accepted }
         });
         Ok(Identified { answers: answers.collect(), threshold })
     }

@@ -29,6 +29,7 @@ mod disk;
 mod error;
 mod file;
 mod fit;
+mod folders;
 mod format1;
 mod histograms;
 mod import;

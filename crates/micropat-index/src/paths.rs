@@ -81,7 +81,7 @@ impl Base {
     }
 
     /// The one spelling of a file or folder, which need not exist.
-    fn stored(&self, path: &Path) -> PathBuf {
+    pub fn stored(&self, path: &Path) -> PathBuf {
         if is_url(path) {
             return path.into();
         }
@@ -92,7 +92,7 @@ impl Base {
         relative.unwrap_or(real)
     }
 
-    fn absolute(&self, stored: &Path) -> PathBuf {
+    pub fn absolute(&self, stored: &Path) -> PathBuf {
         if is_url(stored) { stored.into() } else { self.0.join(stored).clean() }
     }
 }

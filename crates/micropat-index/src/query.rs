@@ -15,7 +15,7 @@ const BATCH_VALUES: usize = 1 << 22;
 pub enum Decision {
     /// When it is so near that only this share of strangers would be accepted.
     Far(f64),
-    /// Always: every query is known to have one of the labels.
+    /// Always, since every query is known to have one of the labels. A flat image still gets none.
     ClosedSet,
 }
 
@@ -48,7 +48,7 @@ pub(crate) fn rank(
     queries: &Collection,
     k: usize,
     rerank: bool,
-) -> Result<(Vec<Item>, Rankings)> {
+) -> Result<(Vec<Row>, Rankings)> {
     let (describer, expected) = (&snapshot.describer, snapshot.settings.dimension);
     let (mut rows, mut rankings) = (Vec::new(), Vec::new());
     let mut flush = |batch: &mut Array2<f32>| {
@@ -63,11 +63,11 @@ pub(crate) fn rank(
         if batch.len() < BATCH_VALUES { Ok(()) } else { flush(&mut batch) }
     })?;
     flush(&mut batch)?;
+    Ok((rows, rankings))
+}
 
-    let item = |Row { input, region, .. }| {
-        let source = &queries.inputs()[input];
-        let path = source.entry().map(|file| file.path.clone());
-        Item { path, number: Some(input), label: source.label.clone(), region }
-    };
-    Ok((rows.into_iter().map(item).collect(), rankings))
+pub(crate) fn item(queries: &Collection, Row { input, region, .. }: Row) -> Item {
+    let source = &queries.inputs()[input];
+    let path = source.entry().map(|file| file.path.clone());
+    Item { path, number: Some(input), label: source.label.clone(), region }
 }

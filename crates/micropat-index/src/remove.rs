@@ -61,7 +61,7 @@ pub(crate) fn remove_entries(
     if !session.is_empty() {
         return calibrate(session, observed);
     }
-    let Settings { tile, numbered, .. } = session.settings;
-    session.settings = Settings { tile, numbered, ..Settings::default() };
+    let Settings { tile, numbered, folders, .. } = session.settings.clone();
+    session.settings = Settings { tile, numbered, folders, ..Settings::default() };
     session.set_describer(Describer::new(session.descriptor().clone()))
 }

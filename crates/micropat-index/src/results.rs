@@ -46,7 +46,7 @@ pub struct Hit {
 pub struct Found {
     /// What was searched for.
     pub query: Item,
-    /// Nearest first, and at equal distances in the order of adding.
+    /// Nearest first unless they were re-ranked, and at equal distances in the order of adding.
     pub hits: Vec<Hit>,
 }
 

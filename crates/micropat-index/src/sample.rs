@@ -37,8 +37,8 @@ pub(crate) fn for_model<'c>(
 pub(crate) fn of_vectors(session: &Session) -> Result<Examples> {
     let ((entries, _), width) = (choose(session, 0)?, session.settings.dimension);
     let (mut examples, rows_each) = (Examples::default(), capacity(session) / entries.len().max(1));
-    // A few at a time, since an image may have very many tiles.
-    for some in entries.chunks(16) {
+    // An image may have very many tiles.
+    for some in entries.chunks(if session.settings.tile.is_some() { 1 } else { 256 }) {
         let vectors = session.file.vectors(&Vec::from_iter(some.iter().map(|(id, _)| *id)))?;
         for ((_, entry), rows) in some.iter().zip(vectors) {
             let all = matrix(&rows.data, width)?;

@@ -3,6 +3,8 @@
 use micropat_learn::{Calibration, MIN_EXAMPLES};
 use serde::{Deserialize, Serialize};
 
+use crate::folders::Folders;
+
 /// The names of these fields are part of the file format. A new one needs a default that keeps the
 /// meaning of files without it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -19,6 +21,7 @@ pub(crate) struct Settings {
     /// The value of `written` when the calibration was last made from the index's own histograms.
     pub calibrated: usize,
     pub calibration: Option<Calibration>,
+    pub folders: Folders,
 }
 
 /// The size of a collection.

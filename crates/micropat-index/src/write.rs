@@ -1,6 +1,8 @@
 //! From images to the records of the file.
 
-use micropat_describe::{Cache, Collection, Described, Describer, Histograms, Keep};
+use micropat_describe::{
+    Cache, Collection, Described, Describer, Histograms, Keep, require_memory,
+};
 use micropat_store::{Origin, Record, Rows};
 use rayon::prelude::*;
 
@@ -26,6 +28,10 @@ pub(crate) fn describe(
     let keep = |input| keep(&describer, &task(input).entry.origin);
     describer.batches(collection, cache, &keep, |batch| {
         adopt_shape(session, &batch[0].0)?;
+        // The records, their blocks, and the pages of the transaction.
+        require_memory(
+            3 * batch.len() * describer.pack(batch[0].0.vectors.clone()).bytes_per_row(),
+        )?;
         let images = batch.chunk_by(|a, b| a.0.rows[0].input == b.0.rows[0].input);
         let images = Vec::from_iter(images.map(|image| (task(image[0].0.rows[0].input), image)));
         let files = images.iter().filter_map(|(task, _)| Some((task.input, task.state?)));

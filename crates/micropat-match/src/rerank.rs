@@ -22,42 +22,24 @@ const SEEDS: usize = 5;
 const SPREAD: f32 = 0.9;
 const STEPS: usize = 20;
 
-/// As [`nearest`], re-ranked.
-///
-/// The shortlist gets distances from 0 for its best row to 1 for one that the diffusion never
-/// reaches, and an exact match stays at 0. Further hits keep their order, at 1 plus their distance.
+/// As [`nearest`], in the order of the diffusion. The distances are the true ones, so they need not
+/// rise. An exact match stays first, and hits beyond the shortlist keep their order.
 pub fn nearest_reranked<T: Element>(
     queries: ArrayView2<T>,
     gallery: ArrayView2<T>,
     k: usize,
     metric: Metric,
 ) -> Result<Neighbours> {
-    let hits = nearest(queries, gallery, k.max(SHORTLIST), metric)?;
-    rerank(hits, T::rows(&gallery), k, metric)
-}
-
-fn rerank(mut hits: Neighbours, gallery: Rows, k: usize, metric: Metric) -> Result<Neighbours> {
-    let rows: Vec<_> = hits.indices.rows_mut().into_iter().zip(hits.distances.rows_mut()).collect();
-    rows.into_par_iter().try_for_each(|(mut indices, mut plain)| {
-        let shortlist: Vec<usize> = indices.iter().take(SHORTLIST).copied().collect();
-        let scores = diffuse(&with_view!(gallery, view => {
-            let members = view.select(Axis(0), &shortlist);
-            distances(members.view(), members.view(), metric)?
-        }));
-        let best = scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
-        let distance = |rank: usize| {
-            if plain[rank] == 0.0 { 0.0 } else { 1.0 - scores[rank] / best }
-        };
-        let mut reranked: Vec<_> =
-            (0..shortlist.len()).map(|rank| (distance(rank), shortlist[rank])).collect();
-        reranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-
-        plain.mapv_inplace(beyond_shortlist);
-        for (rank, hit) in reranked.into_iter().enumerate() {
-            (plain[rank], indices[rank]) = hit;
+    let mut hits = nearest(queries, gallery, k.max(SHORTLIST), metric)?;
+    let all = ranks(&hits, T::rows(&gallery), metric)?;
+    for (query, ranks) in all.into_iter().enumerate() {
+        let hit = |at: usize| (ranks[at], hits.indices[[query, at]], hits.distances[[query, at]]);
+        let mut shortlist = Vec::from_iter((0..ranks.len()).map(hit));
+        shortlist.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (at, (_, index, distance)) in shortlist.into_iter().enumerate() {
+            (hits.indices[[query, at]], hits.distances[[query, at]]) = (index, distance);
         }
-        Ok(())
-    })?;
+    }
     let first = (..k.min(gallery.nrows())).into();
     Ok(Neighbours {
         distances: hits.distances.slice_axis(Axis(1), first).to_owned(),
@@ -65,18 +47,39 @@ fn rerank(mut hits: Neighbours, gallery: Rows, k: usize, metric: Metric) -> Resu
     })
 }
 
-/// As [`distances`], with the values that [`nearest_reranked`] gives.
+/// As [`distances`], but with values that rise in the order of [`nearest_reranked`], to score it by.
+///
+/// The shortlist gets values from 0 for its best row to 1 for one that the diffusion never reaches,
+/// and an exact match stays at 0. Further rows get 1 plus their distance.
 pub fn reranked_distances<T: Element>(
     queries: ArrayView2<T>,
     gallery: ArrayView2<T>,
     metric: Metric,
 ) -> Result<Array2<f32>> {
-    let hits = nearest_reranked(queries, gallery, SHORTLIST, metric)?;
+    let hits = nearest(queries, gallery, SHORTLIST, metric)?;
+    let ranks = ranks(&hits, T::rows(&gallery), metric)?;
     let mut all = distances(queries, gallery, metric)?.mapv_into(beyond_shortlist);
-    for ((query, rank), &index) in hits.indices.indexed_iter() {
-        all[[query, index]] = hits.distances[[query, rank]];
+    for ((query, at), &index) in hits.indices.indexed_iter() {
+        all[[query, index]] = ranks[query][at];
     }
     Ok(all)
+}
+
+/// For each query, a value from 0 to 1 for each hit of its shortlist. Smaller is better.
+fn ranks(hits: &Neighbours, gallery: Rows, metric: Metric) -> Result<Vec<Vec<f32>>> {
+    let of_query = |query: usize| {
+        let shortlist = Vec::from_iter(hits.indices.row(query).iter().take(SHORTLIST).copied());
+        let scores = diffuse(&with_view!(gallery, view => {
+            let members = view.select(Axis(0), &shortlist);
+            distances(members.view(), members.view(), metric)?
+        }));
+        let best = scores.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        let rank = |(score, &distance): (f32, &f32)| {
+            if distance == 0.0 { 0.0 } else { 1.0 - score / best }
+        };
+        Ok(scores.into_iter().zip(hits.distances.row(query)).map(rank).collect())
+    };
+    (0..hits.indices.nrows()).into_par_iter().map(of_query).collect()
 }
 
 fn beyond_shortlist(distance: f32) -> f32 {

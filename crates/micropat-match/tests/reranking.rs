@@ -69,18 +69,17 @@ fn diffusion_is_the_sum_of_its_matrix_powers() {
 }
 
 #[test]
-fn reranked_hits_are_sorted_and_agree_with_the_reranked_distances() {
+fn reranked_hits_have_their_true_distances_in_the_order_of_the_reranked_ones() {
     for len in [1, 3, 20, 300] {
         let gallery = noise(len, 6);
         let queries = gallery.slice(s![..len.min(4), ..]);
         let hits = nearest_reranked(queries, gallery.view(), 200, Metric::L1).unwrap();
         let all = reranked_distances(queries, gallery.view(), Metric::L1).unwrap();
         assert_eq!(hits.indices.column(0), Array1::from_iter(0..len.min(4)));
-        assert!(hits.distances.rows().into_iter().all(|row| row.iter().is_sorted()));
-        assert!(
-            hits.indices
-                .indexed_iter()
-                .all(|(at, &index)| all[[at.0, index]] == hits.distances[at])
-        );
+        let plain = distances(queries, gallery.view(), Metric::L1).unwrap();
+        for (query, indices) in hits.indices.rows().into_iter().enumerate() {
+            assert!(indices.iter().map(|&index| all[[query, index]]).is_sorted());
+            assert_eq!(indices.mapv(|index| plain[[query, index]]), hits.distances.row(query));
+        }
     }
 }

@@ -131,7 +131,10 @@ pub fn evaluate(
     let (images, probes) = (open(&images)?, probes.as_ref().map(open).transpose()?);
     let split = probes.map(Split::Probes).or(first.map(Split::First)).unwrap_or(Split::None);
     let outcome = watch.run(py, threads, None, || {
-        micropat::evaluate(&descriptor, &Trial::new(images, split)?.reranked(rerank))
+        let trial = Trial::new(images, split)?.reranked(rerank);
+        let outcome = micropat::evaluate(&descriptor, &trial)?;
+        outcome.copies_warning(&trial).into_iter().for_each(|warning| watch.warn(warning));
+        Ok::<_, micropat::Error>(outcome)
     })?;
     Ok(outcome.to_json(&descriptor).to_string())
 }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use micropat::image::Entry;
+use micropat::image::{Entry, Exclusions};
 use micropat::{Collection, Input, Notice, Observer, Source};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -23,6 +23,8 @@ pub struct Images<'py> {
     listed: Option<PathBuf>,
     items: Vec<Item<'py>>,
     labels: Option<Vec<String>>,
+    exclude: Vec<String>,
+    label_pattern: Option<String>,
 }
 
 enum Item<'py> {
@@ -47,19 +49,35 @@ impl<'py> FromPyObject<'_, 'py> for Item<'py> {
 
 impl Images<'_> {
     /// Borrows the images. Nothing is converted before it is needed.
-    pub fn collection(&self) -> PyResult<Collection<'_>> {
-        let mut inputs: Vec<_> = match &self.listed {
-            Some(path) => list(path)?.into_iter().map(Input::from).collect(),
+    fn collection(&self, strict: bool, watch: &Arc<Watch>) -> PyResult<Collection<'_>> {
+        let exclusions = Exclusions::new(&self.exclude).map_err(raise)?;
+        let mut collection = match &self.listed {
+            Some(path) => list(path, &exclusions)?,
             None => self.items.iter().map(Item::input).collect(),
         };
-        if let Some(labels) = &self.labels {
-            if labels.len() != inputs.len() {
-                let (labels, images) = (labels.len(), inputs.len());
-                return Err(PyValueError::new_err(format!("{labels} labels for {images} images")));
-            }
-            inputs.iter_mut().zip(labels).for_each(|(input, label)| input.set_label(label));
+        // Skipping the one image that a path names would leave only a vaguer error.
+        let lone_file = self.listed.is_some() && collection.inputs().len() == 1;
+        collection = collection.strict(strict || lone_file).observed(watch.clone());
+        if self.listed.is_none() && !self.exclude.is_empty() {
+            let is_kept = |&at: &usize| !matches!(&self.items[at], Item::Path(path) if exclusions.covers(path));
+            collection = collection.only((0..self.items.len()).filter(is_kept).collect());
         }
-        Ok(inputs.into_iter().collect())
+        if let Some(pattern) = &self.label_pattern {
+            collection = collection.labelled_by(&pattern.parse().map_err(raise)?).map_err(raise)?;
+        }
+        if let Some(labels) = &self.labels {
+            let images = collection.inputs().len();
+            if labels.len() != images {
+                return Err(PyValueError::new_err(format!(
+                    "{} labels for {images} images",
+                    labels.len()
+                )));
+            }
+            collection =
+                collection.labelled(|_, input| Ok(labels[input].clone())).map_err(raise)?;
+        }
+        collection.remarks().iter().for_each(|remark| watch.warn(remark.to_string()));
+        Ok(collection)
     }
 
     /// Whether an image that fails ends the call. One that a folder or list brought is skipped.
@@ -87,25 +105,31 @@ impl Item<'_> {
     }
 }
 
-fn list(path: &Path) -> PyResult<Vec<Entry>> {
-    let entries = micropat::image::list(&[path.into()]).map_err(raise)?.entries;
-    if entries.is_empty() {
+fn list(path: &Path, exclusions: &Exclusions) -> PyResult<Collection<'static>> {
+    let collection = Collection::open_excluding(&[path.into()], exclusions).map_err(raise)?;
+    if collection.inputs().is_empty() {
         return Err(PyValueError::new_err(format!("no images in {}", path.display())));
     }
-    Ok(entries)
+    Ok(collection)
 }
 
 /// The path and label of each image in a folder or list.
 #[pyfunction]
-pub fn list_images(py: Python, path: PathBuf) -> PyResult<Vec<(OsString, String)>> {
-    let entries = py.detach(|| list(&path))?;
-    if entries.iter().any(|entry| entry.region.is_some() || entry.points.is_some()) {
-        return Err(PyValueError::new_err(format!(
-            "{} has boxes or alignment points, which paths alone would lose",
-            path.display()
-        )));
+pub fn list_images(py: Python, images: Images) -> PyResult<Vec<(OsString, String)>> {
+    let watch = Watch::new();
+    let collection = watch.over(&images, false)?;
+    let inputs = collection.chosen().iter().map(|&input| &collection.inputs()[input]);
+    let files = Vec::from_iter(inputs.filter_map(|input| Some((input.entry()?, &input.label))));
+    if files
+        .iter()
+        .any(|(file, _)| file.region.is_some() || file.points.is_some() || file.mask.is_some())
+    {
+        return Err(PyValueError::new_err(
+            "the list has boxes, alignment points or masks, which paths alone would lose",
+        ));
     }
-    Ok(entries.into_iter().map(|entry| (entry.path.into(), entry.label)).collect())
+    watch.pass_on(py)?;
+    Ok(files.into_iter().map(|(file, label)| (file.path.clone().into(), label.clone())).collect())
 }
 
 /// Carries Ctrl-C to the work on collections, and its notices back.
@@ -158,10 +182,17 @@ impl Watch {
         images: &'a Images,
         strict: bool,
     ) -> PyResult<Collection<'a>> {
-        let collection = images.collection()?;
-        // Skipping the one image that a path names would leave only a vaguer error.
-        let lone_file = images.listed.is_some() && collection.inputs().len() == 1;
-        Ok(collection.strict(strict || lone_file).observed(self.clone()))
+        images.collection(strict, self)
+    }
+
+    /// Keeps a warning for Python.
+    pub fn warn(&self, message: String) {
+        self.notices.lock().expect("no holder panics").warnings.push(message);
+    }
+
+    fn pass_on(&self, py: Python) -> PyResult<()> {
+        let warnings = std::mem::take(&mut self.notices.lock().expect("no holder panics").warnings);
+        warnings.into_iter().try_for_each(|message| warn(py, message))
     }
 
     /// Runs the work, then passes its warnings on to Python.
@@ -176,8 +207,7 @@ impl Watch {
             Some(pixels) => run_brief(py, threads, pixels, work),
             None => run(py, threads, &self.stop, work),
         }?;
-        let warnings = std::mem::take(&mut self.notices.lock().expect("no holder panics").warnings);
-        warnings.into_iter().try_for_each(|message| warn(py, message))?;
+        self.pass_on(py)?;
         result.map_err(raise)
     }
 

@@ -1,11 +1,12 @@
 //! The index file.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use micropat::image::Region;
-use micropat::{AddOptions, Added, Decision, Hit, Item, Refit};
+use micropat::{AddOptions, Added, Decision, Hit, Item, Refit, table};
 use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 
@@ -102,10 +103,13 @@ impl Index {
         queries: Images,
         k: usize,
         rerank: bool,
+        output: Option<PathBuf>,
     ) -> PyResult<Vec<(Query, Vec<HitFields>)>> {
         let watch = Watch::new();
         let queries = watch.over(&queries, queries.strict())?;
-        let found = self.run(py, &watch, |index| index.search(&queries, k, rerank))?.into_iter();
+        let found = self.run(py, &watch, |index| index.search(&queries, k, rerank))?;
+        save(output, |out| table::search(&found, out))?;
+        let found = found.into_iter();
         Ok(found.map(|it| (query(it.query), it.hits.into_iter().map(fields).collect())).collect())
     }
 
@@ -116,10 +120,12 @@ impl Index {
         py: Python,
         queries: Images,
         far: Option<f64>,
+        output: Option<PathBuf>,
     ) -> PyResult<(Vec<(Query, HitFields, bool)>, Option<ThresholdFields>)> {
         let (watch, decision) = (Watch::new(), far.map_or(Decision::ClosedSet, Decision::Far));
         let queries = watch.over(&queries, queries.strict())?;
         let all = self.run(py, &watch, |index| index.identify(&queries, decision))?;
+        save(output, |out| table::identification(&all, out))?;
         let answers = all.answers.into_iter();
         Ok((
             answers.map(|it| (query(it.query), fields(it.nearest), it.accepted)).collect(),
@@ -140,6 +146,15 @@ impl Index {
         let info = self.run(py, &Watch::new(), micropat::Index::info)?;
         Ok(info.to_json().to_string())
     }
+}
+
+fn save(
+    path: Option<PathBuf>,
+    write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
+) -> io::Result<()> {
+    let (Some(path), mut bytes) = (path, Vec::new()) else { return Ok(()) };
+    write(&mut bytes)?;
+    std::fs::write(path, bytes)
 }
 
 fn query(Item { path, number, .. }: Item) -> Query {

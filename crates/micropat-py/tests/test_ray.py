@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pyarrow.fs
 import pyarrow.parquet
 import pytest
 import ray
@@ -62,6 +63,16 @@ def test_a_dataset_of_bytes_needs_no_files(folder, tmp_path):
     assert np.array_equal(vectors, describer.transform(contents))
     for _ in range(2):
         assert load(output, tmp_path / "test.index").info()["images_by_label"] == {"gone": 12}
+
+
+def test_remote_paths_keep_their_scheme_and_are_never_pruned(folder, tmp_path):
+    # The folder stands in for a bucket.
+    store = pyarrow.fs.SubTreeFileSystem(str(folder), pyarrow.fs.LocalFileSystem())
+    dataset = ray.data.read_binary_files("s3://brick", include_paths=True, filesystem=store)
+    describe(dataset, tmp_path / "vectors", Describer("lbp"), index=tmp_path / "test.index")
+    index = Index(tmp_path / "test.index")
+    assert index.search(folder / "brick" / "3.png", 1)[0].hits[0].path == "s3://brick/3.png"
+    assert index.add(folder / "grass", prune=True)[-2:] == (0, 0)
 
 
 def test_a_run_that_describes_nothing_fails(tmp_path):

@@ -27,4 +27,10 @@ pub enum Error {
     /// An evaluation has nothing to search for.
     #[error("no probe is left: each is unreadable or in the gallery")]
     NoProbes,
+    /// An evaluation could not be anything but perfect.
+    #[error(
+        "at least two labels are needed, but every image of the gallery has the label `{0}`; give \
+         each class a folder, or give labels by a list or a label pattern"
+    )]
+    OneLabel(String),
 }

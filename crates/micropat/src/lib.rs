@@ -41,6 +41,7 @@ mod evaluate;
 mod search;
 #[cfg(feature = "report")]
 mod sheet;
+pub mod table;
 
 pub use error::{Error, Result};
 pub use evaluate::{Outcome, Split, Trial, evaluate, evaluate_with, rates_to_json};

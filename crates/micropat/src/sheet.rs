@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ::image::{ExtendedColorType, codecs::jpeg::JpegEncoder};
 use micropat_describe::Collection;
-use micropat_image::{self as image, Image, ReadOptions, Size};
+use micropat_image::{Image, ReadOptions, Size, WholeImage};
 use micropat_index::Item;
 use micropat_report::{Block, Picture};
 use rayon::prelude::*;
@@ -57,9 +57,11 @@ fn pictures(shots: &[&Shot]) -> Vec<Picture> {
     let each = |image: Option<&Image>| shots.iter().map(|shot| shot.picture(image)).collect();
     let Shot { item, among, .. } = shots[0];
     let shown = match (&item.path, among.zip(item.number)) {
-        (Some(path), _) => (image::read(path, options).ok()).map(|file| each(Some(&file.image))),
+        (Some(path), _) => {
+            (WholeImage::read(path, options).ok()).map(|file| each(Some(&file.image)))
+        }
         (None, Some((among, input))) if input < among.inputs().len() => {
-            among.inputs()[input].source.read(options, |image, _| each(Some(image))).ok()
+            among.inputs()[input].source.read(options).ok().map(|whole| each(Some(&whole.image)))
         }
         (None, _) => None,
     };

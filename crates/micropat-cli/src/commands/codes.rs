@@ -10,6 +10,7 @@ use ndarray_npy::WriteNpyExt;
 use serde_json::json;
 
 use crate::context::Context;
+use crate::draft::write_file;
 use crate::output::{self, Format};
 
 /// Write the code of each pixel as an image or an array
@@ -51,7 +52,7 @@ impl Codes {
             "the code images differ in size; name one pattern on one pyramid level, such as -d lbp:pyramid=1"
         );
         let labels = images.iter().map(|image| image.labels).max().unwrap_or(0);
-        output::write_file(path, |out| match (format, &planes[..]) {
+        write_file(path, |out| match (format, &planes[..]) {
             (Format::Png, _) => write_png(&planes, labels, out),
             (_, [only]) => Ok(only.write_npy(out)?),
             _ => Ok(ndarray::stack(Axis(0), &planes)?.write_npy(out)?),

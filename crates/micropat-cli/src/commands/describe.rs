@@ -6,13 +6,16 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use micropat::describe::Error;
 use micropat::image::Masks;
 use micropat::{Collection, Describer, Descriptor};
-use ndarray_npy::WriteNpyExt;
 use serde_json::json;
 
 use crate::arguments::positive;
 use crate::context::Context;
+use crate::draft::write_file;
 use crate::features::Table;
 use crate::output::{self, Format};
+use crate::selection::Selection;
+
+const SPREADSHEET_COLUMNS: usize = 16_384;
 
 /// Write a table with one row of features for each image
 ///
@@ -36,7 +39,7 @@ pub struct Describe {
     /// Cut each image into N×N tiles
     #[arg(long, value_name = "N", value_parser = positive)]
     tile: Option<usize>,
-    /// Count only the pixels inside the mask of the same name, with a row for each object
+    /// Count only the pixels inside each image's mask (a.png, a_mask.png or a_cp_masks.png), with a row for each object
     #[arg(long, value_name = "DIR", conflicts_with = "tile")]
     masks: Option<PathBuf>,
     /// Learn a model from the inputs, save it here and apply it
@@ -45,11 +48,13 @@ pub struct Describe {
     /// Apply a saved model, with the descriptor that it was fitted for
     #[arg(long, value_name = "MODEL")]
     model: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
 }
 
 impl Describe {
     pub fn run(self, context: &Context) -> Result<()> {
-        let mut collection = context.collection(&self.inputs)?.tiled(self.tile);
+        let mut collection = self.selection.open(context, &self.inputs)?.tiled(self.tile);
         if let Some(folder) = &self.masks {
             collection = collection.masked(Masks::open(folder)?);
         }
@@ -58,7 +63,7 @@ impl Describe {
         let write_table = || self.write(context, &describer, &collection);
         // The model appears only once the table is there, so that a failure keeps an earlier pair.
         let written = match &self.fit {
-            Some(path) => output::write_file(path, |out| {
+            Some(path) => write_file(path, |out| {
                 out.write_all(&describer.to_bytes())?;
                 write_table()
             }),
@@ -119,26 +124,26 @@ impl Describe {
         describer: &Describer,
         collection: &'a Collection<'a>,
     ) -> Result<()> {
-        let table = Table::new(collection, self.tile.is_some());
+        let table = Table::new(describer, collection);
         let Some((path, _)) = &self.output else {
-            if context.json {
-                return output::print_json(&table.to_json(&describer.describe(collection)?));
-            }
-            return table.write_csv(describer, io::stdout()).map(drop);
+            return match context.json {
+                true => table.write_json(io::BufWriter::new(io::stdout())),
+                false => table.write_csv(io::stdout()).map(drop),
+            };
         };
-        let (rows, dimension) = output::write_file(path, |out| match self.rows_file() {
-            None => table.write_csv(describer, out),
-            Some(rows_file) => {
-                let described = describer.describe(collection)?;
-                described.vectors.write_npy(&mut *out)?;
-                out.flush()?;
-                output::write_file(&rows_file, |out| table.write_rows(&described.rows, out))?;
-                Ok(described.vectors.dim())
-            }
+        let (rows, dimension) = write_file(path, |out| match self.rows_file() {
+            None => table.write_csv(out),
+            Some(rows_file) => write_file(&rows_file, |rows| table.write_npy(out, rows)),
         })?;
         context
             .terminal
             .note(format_args!("wrote {rows} × {dimension} features to {}", path.display()));
+        if self.rows_file().is_none() && dimension + table.leading_columns() > SPREADSHEET_COLUMNS {
+            context.terminal.note(
+                "spreadsheets cut a table short after 16,384 columns; read this one with a program, \
+                 or write a .npy file",
+            );
+        }
         if context.json {
             let descriptor = describer.descriptor().to_string();
             output::print_json(

@@ -1,12 +1,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
+use micropat::report::html::percent;
 use micropat::{Descriptor, Outcome, Split, Trial, report};
 use serde_json::Value;
 
 use crate::arguments::{Typed, positive};
 use crate::context::Context;
 use crate::html::Html;
+use crate::selection::Selection;
 use crate::{output, table};
 
 /// Measure how well descriptors tell the labels of a collection apart
@@ -38,6 +40,8 @@ pub struct Evaluate {
     #[arg(long)]
     rerank: bool,
     #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
     html: Html,
 }
 
@@ -47,11 +51,11 @@ fn first(text: &str) -> Result<usize, &'static str> {
 
 impl Evaluate {
     pub fn run(self, context: &Context) -> Result<()> {
-        let collection = context.collection(&self.inputs)?.tiled(self.tile);
+        let collection = self.selection.open(context, &self.inputs)?.tiled(self.tile);
         let split = match self.gallery {
             Some(count) => Split::First(count),
             None if self.probes.is_empty() => Split::None,
-            None => Split::Probes(context.collection(&self.probes)?.tiled(self.tile)),
+            None => Split::Probes(self.selection.open(context, &self.probes)?.tiled(self.tile)),
         };
         let trial = Trial::new(collection, split)?.reranked(self.rerank);
         let named = self.inputs.iter().chain(&self.probes);
@@ -63,6 +67,8 @@ impl Evaluate {
             Ok((text.as_str(), outcome))
         });
         let outcomes: Vec<_> = outcomes.collect::<Result<_>>()?;
+        let copies = outcomes.iter().find_map(|(_, outcome)| outcome.copies_warning(&trial));
+        copies.into_iter().for_each(|warning| context.terminal.warn(warning));
         let page = || report::evaluation(&trial, &outcomes);
         self.html.write(context, page)?;
 
@@ -93,11 +99,10 @@ impl Evaluate {
 }
 
 fn to_row(name: &str, Outcome { metrics, .. }: &Outcome) -> [String; 8] {
-    let [rank1, arr, map] =
-        [metrics.rank1, metrics.arr, metrics.map].map(|rate| format!("{:.2}%", 100.0 * rate));
+    let [rank1, arr, map] = [metrics.rank1, metrics.arr, metrics.map].map(percent);
     let eers = [metrics.eer.pairwise, metrics.eer.per_person, metrics.eer.scaled];
     let [pairwise, per_person, scaled] =
-        eers.map(|eer| eer.map_or("-".into(), |eer| format!("{:.4}", eer.rate)));
+        eers.map(|eer| eer.map_or("-".into(), |eer| percent(eer.rate)));
     [name.into(), metrics.queries.to_string(), rank1, arr, map, pairwise, per_person, scaled]
 }
 

@@ -5,9 +5,9 @@ use micropat::index::Error;
 use micropat::{Answer, Decision, Identified, Index, Threshold, report};
 use serde_json::{Value, json};
 
-use super::search::{region, shown};
+use crate::answers::{Outputs, region, shown};
 use crate::context::Context;
-use crate::html::Html;
+use crate::selection::Selection;
 use crate::{output, table};
 
 /// Name each query by the labels of an index, or say that it is unknown
@@ -32,7 +32,9 @@ pub struct Identify {
     #[arg(long, conflicts_with = "far")]
     closed_set: bool,
     #[command(flatten)]
-    html: Html,
+    selection: Selection,
+    #[command(flatten)]
+    outputs: Outputs,
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {
@@ -46,9 +48,9 @@ impl Identify {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut index = Index::open(&self.index)?;
         let decision = if self.closed_set { Decision::ClosedSet } else { Decision::Far(self.far) };
-        let queries = context.collection(&self.queries)?;
+        let queries = self.selection.open(context, &self.queries)?;
         let named = self.queries.iter().chain([&self.index]);
-        self.html.spare(named.chain(output::files(&queries)))?;
+        self.outputs.spare(&Vec::from_iter(named.chain(output::files(&queries))))?;
         let identified = index.identify(&queries, decision);
         let identified = identified.map_err(|error| match error {
             Error::NoThreshold => anyhow!(
@@ -58,7 +60,11 @@ impl Identify {
             other => other.into(),
         })?;
         let page = || report::identification(&queries, &identified);
-        self.html.write(context, page)?;
+        self.outputs.write(
+            context,
+            |out| micropat::table::identification(&identified, out),
+            page,
+        )?;
         let Identified { answers, threshold } = identified;
         if let Some(threshold) = threshold {
             self.explain(context, threshold);
@@ -66,6 +72,9 @@ impl Identify {
         if context.json {
             let answers = answers.iter().map(|answer| to_json(answer, threshold));
             return output::print_json(&answers.collect::<Value>());
+        }
+        if self.outputs.output.is_some() {
+            return Ok(());
         }
         let rows = answers.iter().map(|answer| {
             [

@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::arguments::positive;
 use crate::context::Context;
 use crate::output;
+use crate::selection::Selection;
 
 /// Put images into an index file, or bring it up to date
 ///
@@ -31,28 +32,30 @@ pub struct Index {
     /// Cut each image of a new index into N×N tiles
     #[arg(long, value_name = "N", value_parser = positive)]
     tile: Option<usize>,
-    /// Remove the entries whose files are gone
+    /// Remove the entries of deleted files; those of an absent input folder are kept
     #[arg(long)]
     prune: bool,
     /// Fit the model again now; it is done anyway when the collection has grown by half
     #[arg(long)]
     refit: bool,
+    #[command(flatten)]
+    selection: Selection,
 }
 
 impl Index {
     pub fn run(self, context: &Context) -> Result<()> {
-        let collection = context.collection(&self.inputs)?.tiled(self.tile);
+        let collection = self.selection.open(context, &self.inputs)?.tiled(self.tile);
         let mut index = if self.inputs.is_empty() && !self.index.exists() {
             micropat::Index::open(&self.index)
         } else {
             micropat::Index::open_or_create(&self.index, self.descriptor)
         }?;
         let options = AddOptions { prune: self.prune, refit: self.refit };
-        report(context, index.add(&collection, options)?)
+        report(context, self.prune, index.add(&collection, options)?)
     }
 }
 
-fn report(context: &Context, done: Added) -> Result<()> {
+fn report(context: &Context, prune: bool, done: Added) -> Result<()> {
     let Added { added, updated, unchanged, skipped, vanished, pruned, refit } = done;
     let counts = [
         ("added", added),
@@ -63,9 +66,15 @@ fn report(context: &Context, done: Added) -> Result<()> {
         ("pruned", pruned),
     ];
     if vanished > 0 {
-        context.terminal.note(format_args!(
-            "entries whose files have vanished are kept until --prune: {vanished}"
-        ));
+        let why = match prune {
+            true => {
+                "since their input is absent, as when a drive is unplugged; `micropat remove` takes them out"
+            }
+            false => "until --prune",
+        };
+        context
+            .terminal
+            .note(format_args!("entries whose files have vanished are kept {why}: {vanished}"));
     }
     if let Refit::Postponed(reason) = &refit {
         context.terminal.warn(format_args!(

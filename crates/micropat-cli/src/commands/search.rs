@@ -1,19 +1,20 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use micropat::{Found, Hit, Index, Item, report};
+use micropat::{Found, Hit, Index, report};
 use serde_json::{Value, json};
 
+use crate::answers::{Outputs, region, shown};
 use crate::arguments::positive;
 use crate::context::Context;
-use crate::html::Html;
+use crate::selection::Selection;
 use crate::{output, table};
 
 /// Find the images of an index that are most like each query
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   micropat search cloth.index sample.jpg --html hits.html
-  micropat search cloth.index samples/ -k 3 --rerank --json")]
+  micropat search cloth.index samples/ -k 3 --rerank -o hits.csv")]
 pub struct Search {
     /// The index file
     #[arg(value_name = "INDEX")]
@@ -28,20 +29,25 @@ pub struct Search {
     #[arg(long)]
     rerank: bool,
     #[command(flatten)]
-    html: Html,
+    selection: Selection,
+    #[command(flatten)]
+    outputs: Outputs,
 }
 
 impl Search {
     pub fn run(self, context: &Context) -> Result<()> {
         let mut index = Index::open(&self.index)?;
-        let queries = context.collection(&self.queries)?;
+        let queries = self.selection.open(context, &self.queries)?;
         let named = self.queries.iter().chain([&self.index]);
-        self.html.spare(named.chain(output::files(&queries)))?;
+        self.outputs.spare(&Vec::from_iter(named.chain(output::files(&queries))))?;
         let found = index.search(&queries, self.k, self.rerank)?;
         let page = || report::search(&queries, &found);
-        self.html.write(context, page)?;
+        self.outputs.write(context, |out| micropat::table::search(&found, out), page)?;
         if context.json {
             return output::print_json(&found.iter().map(to_json).collect::<Value>());
+        }
+        if self.outputs.output.is_some() {
+            return Ok(());
         }
         let rows = found.iter().flat_map(|Found { query, hits }| {
             (1..).zip(hits).map(|(rank, Hit { item, distance }): (usize, _)| {
@@ -67,19 +73,4 @@ fn to_json(Found { query, hits }: &Found) -> Value {
         "region": region(query),
         "hits": hits.iter().map(hit).collect::<Value>(),
     })
-}
-
-/// An item's name, with its x, y, width and height if it is part of an image.
-pub(super) fn shown(item: &Item) -> String {
-    match item.region {
-        Some(region) => format!("{} [{region}]", item.name()),
-        None => item.name(),
-    }
-}
-
-pub(super) fn region(item: &Item) -> Value {
-    json!(
-        item.region
-            .map(|at| json!({ "x": at.x, "y": at.y, "width": at.width, "height": at.height }))
-    )
 }

@@ -92,3 +92,21 @@ fn rival_writers_take_turns_and_searches_see_whole_states() {
     }
     carry_on(&work);
 }
+
+#[test]
+fn a_killed_migration_loses_nothing() {
+    let work = Work::new();
+    work.draw("set", 0..1, 0..2);
+    let old = concat!(env!("CARGO_MANIFEST_DIR"), "/../micropat/tests/release/indexes/face.index");
+    fs::write(work.path("i"), fs::read(old).unwrap()).unwrap();
+    let before = work.images();
+    assert_eq!(work.json("info i")["format_version"], 1);
+    kill_repeatedly(&work, "index i set", || {
+        assert!((before..=before + 2).contains(&work.images()));
+        work.run("index i set", 0);
+        assert_eq!(
+            (work.images(), &work.json("info i")["format_version"]),
+            (before + 2, &2.into())
+        );
+    });
+}

@@ -7,7 +7,8 @@ use std::borrow::Cow;
 use ndarray::{Array2, Array4, Axis};
 
 pub(crate) use self::factor::{Factor, Rule};
-use crate::frame::{Component, Frame, areas, for_patterns};
+use crate::frame::{Component, Frame, for_patterns};
+use crate::objects::areas;
 use crate::{Error, Result};
 use micropat_image::{Plane, Size};
 use micropat_patterns::{Cells, Joint, Pattern};

@@ -9,7 +9,13 @@ use micropat_match::Metric;
 use super::part::{Feature, Part};
 use super::reduction::LearnedTerm;
 use crate::channel::Channel;
-use crate::frame::Preparation;
+use crate::frame::{Preparation, Scale};
+
+/// A JPEG that is decoded at a reduced size keeps this many pixels across each of the working size.
+const OVERSAMPLING: usize = 2;
+
+/// The histograms of a smaller picture have too few pixels to average out what a reduced JPEG changes.
+const LEAST_REDUCED_SIDE: usize = 256;
 
 /// A parsed and validated descriptor string. It prints back with every default filled in.
 ///
@@ -92,8 +98,17 @@ impl Descriptor {
         self.metric
     }
 
-    /// The least that a decoder must deliver.
+    /// The least that a decoder must deliver, for histograms that are nearly those of the full image.
     pub fn read_options(&self) -> ReadOptions {
+        let ReadOptions { colour, shrink_to } = self.least_read_options();
+        let is_large =
+            |part: &Part| matches!(part.preparation.scale, Scale::Within(LEAST_REDUCED_SIDE..));
+        let shrink_to = shrink_to.filter(|_| self.parts.iter().all(is_large));
+        ReadOptions { colour, shrink_to: shrink_to.map(|side| side.saturating_mul(OVERSAMPLING)) }
+    }
+
+    /// The least that its terms can be computed from at all.
+    pub(crate) fn least_read_options(&self) -> ReadOptions {
         let sides: Option<Vec<_>> =
             self.parts.iter().map(|part| part.preparation.side_needed()).collect();
         ReadOptions {

@@ -48,7 +48,7 @@ fn texture(keys: &mut Keys) -> Result<Expansion> {
         "rotation",
         &[("fixed", (ORIENTED, "whiten")), ("any", (UNORIENTED, "whiten:turn=true"))],
     )?;
-    // At 360, the JPEG of a 12-megapixel photo can be decoded at an eighth of its size.
+    // At 360, the JPEG of a 12-megapixel photo can be decoded at a quarter of its size.
     let shared = format!("within={}", keys.within("within", 360usize, 8..=1 << 20)?);
     Ok(Expansion { terms: [&shapes, &GREY[..], colour].concat(), shared, reduction })
 }

@@ -59,6 +59,7 @@ pub(super) fn decode(fields: &[u8]) -> Option<SavedModel> {
         terms,
         whites: Vec::new(),
         white_by_size: true,
+        rough_scaling: true,
         vocabularies,
         cells: None,
         embedding: None,

@@ -16,6 +16,7 @@ pub(super) struct SavedModel {
     pub terms: String,
     pub whites: Vec<SavedWhite>,
     pub white_by_size: bool,
+    pub rough_scaling: bool,
     pub vocabularies: Vec<dct::Model>,
     /// Across and down, for each histogram.
     pub cells: Option<Vec<(usize, usize)>>,
@@ -61,6 +62,7 @@ impl From<&Describer> for SavedModel {
             terms: descriptor.recipe(),
             whites: whites.collect(),
             white_by_size: white.by_size,
+            rough_scaling: describer.recipe().rough_scaling,
             vocabularies: describer.vocabularies().to_vec(),
             cells: describer.layout.as_ref().map(|layout| layout.cells.clone()),
             embedding: describer.embedding.as_ref().map(|embedding| match embedding {
@@ -79,6 +81,7 @@ impl SavedModel {
         let mut recipe = Recipe::new(named.unwrap_or(spelled_out));
         let settled = self.whites.iter().map(|saved| ((saved.float, saved.size), saved.white));
         recipe.white = CollectionWhite { settled: settled.collect(), by_size: self.white_by_size };
+        recipe.rough_scaling = self.rough_scaling;
         Ok(Describer {
             extractor: Extractor::new(recipe, self.vocabularies),
             layout: self.cells.map(|cells| Layout { cells }),

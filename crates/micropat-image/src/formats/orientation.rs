@@ -9,7 +9,7 @@ use super::directory::Directory;
 use crate::plane::packed;
 
 /// The value of the orientation tag, 1 to 8.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Orientation(u16);
 
 impl Orientation {

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::entry::{Entry, Listing, folder_name};
+use super::patterns::Exclusions;
 use crate::formats::sniff::{Format, has_extension, named_as_image};
 use crate::{Error, Result};
 
@@ -15,13 +16,31 @@ const NOT_IMAGES: [&str; 18] = [
     "mat", "html", "pdf", "mov", "mp4",
 ];
 
-pub(crate) fn walk(root: &Path, listing: &mut Listing) -> Result<()> {
-    let mut walk = Walk { listing, ancestors: Vec::new() };
+/// Where file servers and operating systems keep thumbnails, snapshots and what was deleted.
+const SYSTEM_FOLDERS: [&str; 13] = [
+    "@eaDir",
+    "@__thumb",
+    "@Recycle",
+    "@Recently-Snapshot",
+    "#recycle",
+    "#snapshot",
+    "~snapshot",
+    "__MACOSX",
+    "$RECYCLE.BIN",
+    "RECYCLER",
+    "System Volume Information",
+    "Network Trash Folder",
+    "lost+found",
+];
+
+pub(crate) fn walk(root: &Path, exclusions: &Exclusions, listing: &mut Listing) -> Result<()> {
+    let mut walk = Walk { listing, exclusions, ancestors: Vec::new() };
     walk.folder(root, Path::new("")).map_err(|cause| Error::Input { path: root.to_owned(), cause })
 }
 
 struct Walk<'a> {
     listing: &'a mut Listing,
+    exclusions: &'a Exclusions,
     /// The folders being walked, with links resolved.
     ancestors: Vec<PathBuf>,
 }
@@ -42,8 +61,14 @@ impl Walk<'_> {
         let label = folder_name(folder);
         for (file_name, kind) in children {
             let (path, name) = (joined(folder, &file_name), joined(relative, &file_name));
+            if self.exclusions.covers(&path) {
+                continue;
+            }
             let listed = match followed(&path, kind) {
                 _ if file_name.as_encoded_bytes().starts_with(b".") => false,
+                _ if SYSTEM_FOLDERS.iter().any(|name| file_name.eq_ignore_ascii_case(name)) => {
+                    false
+                }
                 Some(kind) if kind.is_dir() => match self.folder(&path, &name) {
                     Ok(()) => continue,
                     // Reading the entry will tell the user why the folder is closed.
@@ -60,6 +85,7 @@ impl Walk<'_> {
                     labelled: false,
                     region: None,
                     points: None,
+                    mask: None,
                 });
             } else {
                 self.listing.passed_over += 1;

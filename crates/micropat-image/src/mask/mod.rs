@@ -41,7 +41,12 @@ impl Mask {
 /// # Errors
 /// As for [`read`](crate::read), and if the file's values are not labels.
 pub fn read_mask(path: impl AsRef<Path>) -> Result<Mask> {
-    let raster = formats::open(path.as_ref(), ReadOptions { colour: false, shrink_to: None })?;
+    Ok(read_upright(path.as_ref())?.0)
+}
+
+/// A mask, and the orientation that its file states.
+pub(crate) fn read_upright(path: &Path) -> Result<(Mask, Orientation)> {
+    let raster = formats::open(path, ReadOptions { colour: false, shrink_to: None })?;
     let mut warnings = raster.warnings;
     let mut levels = Levels::new(raster.samples, &raster.model)?;
     if raster.lossy || levels.fractional || soft::is_soft(&levels) {
@@ -51,7 +56,7 @@ pub fn read_mask(path: impl AsRef<Path>) -> Result<Mask> {
     if raster.orientation != Orientation::UPRIGHT {
         labels = raster.orientation.apply(labels.view());
     }
-    Ok(Mask { labels, values, warnings })
+    Ok((Mask { labels, values, warnings }, raster.orientation))
 }
 
 /// Replaces keys by numbers from 1, and gives the key of each number.

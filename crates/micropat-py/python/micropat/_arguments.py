@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 PIXEL_TYPES = frozenset(map(np.dtype, ["uint8", "uint16", "float32", "float64"]))
+PLAIN_MODES = frozenset(["1", "L", "LA", "I", "F", "RGB", "RGBA"])
 LARGEST_EXACT_FLOAT32 = 2**24
 MOST_THREADS = 1024
 
@@ -17,6 +18,8 @@ class Images(NamedTuple):
     listed: str | None
     items: list[str | bytes | NDArray[Any]]
     labels: list[str] | None
+    exclude: tuple[str, ...] = ()
+    label_pattern: str | None = None
 
 
 def whole(name: str, value: SupportsIndex, least: int, most: int = 2**63 - 1) -> int:
@@ -68,7 +71,7 @@ def numbers(name: str, value: ArrayLike, *axes: int) -> NDArray[Any]:
 
 def pixels(name: str, value: ArrayLike, *axes: int) -> NDArray[Any]:
     """An image in a type that the native module takes. Integers keep their exact values."""
-    image = numbers(name, value, *axes)
+    image = numbers(name, _plain_colours(value, colour=3 in axes), *axes)
     if image.size == 0:
         raise ValueError(f"{name} has no pixels: its shape is {image.shape}")
     if image.dtype in PIXEL_TYPES:
@@ -77,7 +80,8 @@ def pixels(name: str, value: ArrayLike, *axes: int) -> NDArray[Any]:
         return image.astype(np.float32 if image.itemsize < 4 else np.float64)
     least, most = int(image.min()), int(image.max())
     if least >= 0 and most < 2**16:
-        return image.astype(np.min_scalar_type(most))
+        # A dark frame of wide integers is no 8-bit picture.
+        return image.astype(np.uint8 if image.itemsize == 1 else np.uint16)
     singles = image.astype(np.float32)
     if max(-least, most) > LARGEST_EXACT_FLOAT32:
         with np.errstate(invalid="ignore"):
@@ -87,3 +91,17 @@ def pixels(name: str, value: ArrayLike, *axes: int) -> NDArray[Any]:
                     " ±2**24; subtract their offset, or accept the loss with astype('float32')"
                 )
     return singles
+
+
+def _plain_colours(image: Any, colour: bool) -> Any:
+    """Converts a PIL image whose array would hold palette indices, inks or another colour space."""
+    mode = getattr(image, "mode", None)
+    if not hasattr(image, "getbands") or mode in PLAIN_MODES or str(mode).startswith("I;"):
+        return image
+    if mode == "La":
+        return image.convert("LA")
+    if mode == "P" and not colour:
+        return image.convert("L")
+    transparent = mode in ("PA", "RGBa") or "transparency" in image.info
+    transparent |= mode == "P" and image.palette.mode == "RGBA"
+    return image.convert("RGBA" if transparent else "RGB")

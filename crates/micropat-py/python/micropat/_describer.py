@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import pathlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import text, thread_count
+from ._arguments import Images, text, thread_count
 from ._images import ImagesLike, Labels, Path, gather
 
 
@@ -39,30 +38,28 @@ class Describer:
         self.threads = threads
         self._state: _State | None = None
 
-    def fit(self, images: ImagesLike, labels: Labels | None = None) -> Describer:
+    def fit(
+        self, images: ImagesLike, labels: Labels | None = None, *, y: Labels | None = None
+    ) -> Describer:
         """Learn from the images, or from a fixed sample of many.
 
         Only ``lda`` and the face presets use labels. A file's is its folder's name by default.
+        `y` is scikit-learn's name for `labels`.
         """
-        given, threads = gather("images", images, labels), thread_count(self.threads)
-        model = self._current().model.fit(given, threads, strict=True)
-        self._state = _State(self.descriptor, model, model.layout, fitted=True)
+        self._fit(_labelled(images, labels, y))
         return self
 
     def transform(self, images: ImagesLike) -> NDArray[np.float32]:
         """One row for each image, in order. An image that cannot be used raises an error."""
-        state = self._current()
-        given, threads = gather("images", images), thread_count(self.threads)
-        vectors, state.layout = state.model.describe(given, threads)
-        return vectors
+        return self._transform(gather("images", images))
 
     def fit_transform(
-        self, images: ImagesLike, labels: Labels | None = None
+        self, images: ImagesLike, labels: Labels | None = None, *, y: Labels | None = None
     ) -> NDArray[np.float32]:
         """`fit`, then `transform` the same images."""
-        if isinstance(images, Iterator):
-            images = list(images)
-        return self.fit(images, labels).transform(images)
+        given = _labelled(images, labels, y)
+        self._fit(given)
+        return self._transform(given)
 
     @property
     def metric(self) -> str:
@@ -119,12 +116,27 @@ class Describer:
         describer._state = _State(model.descriptor, model, model.layout, fitted=True)
         return describer
 
+    def _fit(self, images: Images) -> None:
+        model = self._current().model.fit(images, thread_count(self.threads), strict=True)
+        self._state = _State(self.descriptor, model, model.layout, fitted=True)
+
+    def _transform(self, images: Images) -> NDArray[np.float32]:
+        state = self._current()
+        vectors, state.layout = state.model.describe(images, thread_count(self.threads))
+        return vectors
+
     def _current(self) -> _State:
         """Parses late, since scikit-learn sets parameters without checks."""
         if self._state is None or self._state.descriptor != self.descriptor:
             model = _native.Describer(text("descriptor", self.descriptor))
             self._state = _State(self.descriptor, model)
         return self._state
+
+
+def _labelled(images: ImagesLike, labels: Labels | None, y: Labels | None) -> Images:
+    if labels is not None and y is not None:
+        raise TypeError("give either labels or y, not both")
+    return gather("images", images, y if labels is None else labels)
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import Any
 
 from . import _native
 from ._arguments import Images, positive, text, thread_count
-from ._images import ImagesLike, Labels, gather
+from ._images import Globs, ImagesLike, Labels, gather
 
 
 def evaluate(
@@ -18,6 +18,8 @@ def evaluate(
     first: int | None = None,
     tile: int | None = None,
     rerank: bool = False,
+    exclude: Globs = (),
+    label_pattern: str | None = None,
     threads: int | None = None,
 ) -> dict[str, Any]:
     """Fit a descriptor to a gallery, rank the gallery for each query, and score the rankings.
@@ -33,22 +35,27 @@ def evaluate(
         first: Search the first so many images of each label for the others.
         tile: Cut each image into tiles of this side, each labelled by its image.
         rerank: Whether to improve each ranking by diffusion among its best hits.
+        exclude: Globs of files and folders to pass over, as for `list_images`.
+        label_pattern: Finds each label in its file's path, as for `list_images`.
         threads: By default there is one for each core.
 
     Returns:
-        What `metrics.evaluate` does, with ``descriptor``, ``dimension`` and ``gallery`` (its size).
+        What `metrics.evaluate` does, with ``descriptor``, ``dimension``, ``bytes``, ``gallery``
+        (its size) and ``copies`` (how many queries are copies of gallery images).
 
     >>> import numpy as np
-    >>> stripes = np.indices((16, 16))[0] % 2
-    >>> evaluate([stripes, stripes, stripes.T, stripes.T], list("aabb"), "lbp")["rank1"]
+    >>> small, large = (np.indices((side, side))[0] % 2 for side in (16, 20))
+    >>> evaluate([small, large, small.T, large.T], list("aabb"), "lbp")["rank1"]
     1.0
     """
     if probes is not None and first is not None:
         raise ValueError("give either probes or first, not both")
     if probes is None and probe_labels is not None:
         raise ValueError("probe_labels needs probes")
-    gallery = gather("images", images, labels)
-    queries = None if probes is None else gather("probes", probes, probe_labels)
+    gallery = gather("images", images, labels, exclude, label_pattern)
+    queries = (
+        None if probes is None else gather("probes", probes, probe_labels, exclude, label_pattern)
+    )
     if tile is None:
         _require_labels("labels", gallery)
         _require_labels("probe_labels", queries)

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import numbers, positive, text, thread_count, whole
+from ._arguments import Images, numbers, positive, text, thread_count, whole
 from ._describer import Describer
-from ._images import ImagesLike, Labels, Path, gather, label_texts
+from ._images import Globs, ImagesLike, Labels, Path, gather, label_texts
 
 
 class Hit(NamedTuple):
@@ -104,6 +104,8 @@ class Index:
         tile: int | None = None,
         prune: bool = False,
         refit: bool = False,
+        exclude: Globs = (),
+        label_pattern: str | None = None,
     ) -> Added:
         """Add the files that are new or have changed, and all images that are in memory.
 
@@ -111,10 +113,15 @@ class Index:
             images: What to add.
             labels: One for each image, kept as text. A file's is its folder's name by default.
             tile: Cut each image into tiles of this side. The first call settles this.
-            prune: Remove the entries whose files are gone.
+            prune: Remove the entries of deleted files. Those of an absent folder are kept.
             refit: Fit the model again, even if the collection has not outgrown it.
+            exclude: Globs of files and folders to pass over, as for `list_images`.
+            label_pattern: Finds each label in its file's path, as for `list_images`.
         """
-        given, tile = gather("images", images, labels), positive("tile", tile)
+        given, tile = (
+            gather("images", images, labels, exclude, label_pattern),
+            positive("tile", tile),
+        )
         counts, postponed = self._file(create=True).add(given, tile, bool(prune), bool(refit))
         if postponed is not None:
             warnings.warn(f"the model was not fitted again: {postponed}", stacklevel=2)
@@ -132,35 +139,65 @@ class Index:
         file = self._file(create=True, descriptor=model.descriptor)
         file.add_vectors(model, [os.fspath(path) for path in paths], texts, rows)
 
-    def search(self, queries: ImagesLike, k: int = 10, *, rerank: bool = False) -> list[Found]:
-        """The `k` nearest entries of each query, found exactly, or improved by diffusion."""
-        found = self._file().search(gather("queries", queries), whole("k", k, 1), bool(rerank))
+    def search(
+        self,
+        queries: ImagesLike,
+        k: int = 10,
+        *,
+        rerank: bool = False,
+        exclude: Globs = (),
+        output: Path | None = None,
+    ) -> list[Found]:
+        """The `k` nearest entries of each query, found exactly, or ordered by diffusion.
+
+        `exclude` is as for `list_images`. `output` names a CSV file to write the hits to as well.
+        """
+        given = gather("queries", queries, exclude=exclude)
+        found = self._file().search(given, whole("k", k, 1), bool(rerank), _csv(output, given))
         return [Found(query, [Hit(*hit) for hit in hits]) for query, hits in found]
 
     def identify(
-        self, queries: ImagesLike, far: float = 0.01, *, closed_set: bool = False
+        self,
+        queries: ImagesLike,
+        far: float = 0.01,
+        *,
+        closed_set: bool = False,
+        exclude: Globs = (),
+        output: Path | None = None,
     ) -> list[Answer]:
-        """The label of each query, or None for a stranger.
+        """The label of each query, or None for a stranger or a flat image.
 
         Args:
             queries: The images to identify.
             far: The share of strangers that may be accepted.
             closed_set: Always give the nearest label, since no query is a stranger.
+            exclude: Globs of files and folders to pass over, as for `list_images`.
+            output: A CSV file to write the answers to as well.
         """
         rate = None if closed_set else float(numbers("far", far, 0))
-        answers, threshold = self._file().identify(gather("queries", queries), rate)
+        given = gather("queries", queries, exclude=exclude)
+        answers, threshold = self._file().identify(given, rate, _csv(output, given))
         return [
             Answer(query, label if accepted else None, label, distance, *threshold or (None, None))
             for query, (_, label, distance, _, _), accepted in answers
         ]
 
     def remove(self, paths: Path | Iterable[Path] = (), labels: Labels | str | int = ()) -> int:
-        """Remove the images at or under `paths`, and those with `labels`. Tells how many went."""
+        """Remove the images at or under `paths`, and those with `labels`. Tells how many went.
+
+        If one of them matches no image, nothing is removed and `ValueError` is raised.
+        """
         if isinstance(paths, str | os.PathLike):
             paths = [paths]
-        if isinstance(labels, str) or not isinstance(labels, Iterable):
+        if isinstance(labels, str | bytes) or not isinstance(labels, Iterable):
             labels = [labels]
-        return self._file().remove([os.fspath(it) for it in paths], label_texts("labels", labels))
+        names, texts = [os.fspath(it) for it in paths], label_texts("labels", labels)
+        removed = self._file().remove(names, texts)
+        if removed == 0 and names + texts:
+            raise ValueError(
+                f"the index has no image of {(names + texts)[0]}, so nothing was removed"
+            )
+        return removed
 
     def describer(self) -> Describer:
         """The model that made the vectors, as it is now."""
@@ -194,3 +231,15 @@ class Index:
             opened = os.getpid(), _native.Index(self.path, descriptor, create, self._threads)
             self._opened = opened
         return opened[1]
+
+
+def _csv(output: Path | None, queries: Images) -> str | None:
+    """The name of a table to write, which must not be that of an input."""
+    if output is None:
+        return None
+    name = os.fspath(output)
+    if not name.lower().endswith(".csv"):
+        raise ValueError(f"output must end in .csv, not be {name}")
+    if queries.listed and os.path.exists(name) and os.path.samefile(name, queries.listed):
+        raise ValueError(f"{name} is an input; choose another name for the output")
+    return name

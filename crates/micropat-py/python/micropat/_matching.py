@@ -27,7 +27,7 @@ def nearest(
         k: The number of hits.
         metric: ``intersection``, ``l1``, ``chi-square``, ``hellinger``, ``l2`` or ``cosine``.
         threads: By default there is one for each core.
-        rerank: Whether to improve each ranking by diffusion among its best hits.
+        rerank: Whether to order the best hits by diffusion. Distances stay the true ones.
 
     Returns:
         Distances and indices, a row for each query, nearest first. Ties come in gallery order.

@@ -76,7 +76,7 @@ def describe(
         Index(index).add_vectors(describer, [], [], np.empty((0, 0)))
 
     model = describer._current().model
-    work = partial(_describe_batch, model)
+    work = partial(_describe_batch, model, _scheme(dataset))
     rows = dataset.map_batches(work, batch_size=batch_size, batch_format="pyarrow")
     rows.write_parquet(folder, filesystem=files)
     # Written last, so that it marks a run that has finished.
@@ -150,6 +150,22 @@ def _dataset(
     return dataset
 
 
+def _scheme(dataset: ray.data.Dataset) -> str:
+    """What Ray's readers strip from the paths of remote files, such as ``s3://``."""
+    # Only the plan of the dataset still knows it.
+    readers = [getattr(source, "datasource", None) for source in dataset._logical_plan.sources()]
+    uris = [uri for reader in readers for uri in _listed(getattr(reader, "_source_paths", []))]
+    schemes = {uri.partition("://")[0] if "://" in uri else "file" for uri in uris}
+    remote = schemes - {"file", "local"}
+    if remote and len(schemes) > 1:
+        raise ValueError("the dataset mixes file systems; describe each of them by itself")
+    return f"{remote.pop()}://" if remote else ""
+
+
+def _listed(paths: Path | list[Path]) -> list[str]:
+    return [os.fspath(path) for path in (paths if isinstance(paths, list) else [paths])]
+
+
 def _fit(descriptor: str, dataset: ray.data.Dataset, sample: int) -> Describer:
     unfitted, count = _native.Describer(descriptor), dataset.count()
     rows = (dataset.random_sample(sample / count, seed=0) if count > sample else dataset).take_all()
@@ -166,15 +182,16 @@ def _images(rows: list[dict[str, Any]]) -> Images:
     return Images(None, items, label_texts("label", labels))
 
 
-def _describe_batch(model: _native.Describer, batch: pa.Table) -> pa.Table:
+def _describe_batch(model: _native.Describer, scheme: str, batch: pa.Table) -> pa.Table:
     images = _images(batch.to_pylist())
     # Ray gives each task one core.
     vectors, errors = model.describe_readable(images, 1)
+    paths = batch["path"].to_pylist()
     failed = np.isin(np.arange(len(batch)), list(errors))
     offsets = np.append(0, np.cumsum(~failed)) * vectors.shape[1]
     return pa.table(
         {
-            "path": batch["path"],
+            "path": pa.array([it if "://" in it else scheme + it for it in paths], pa.string()),
             "label": pa.array(images.labels, pa.string()),
             "vector": pa.LargeListArray.from_arrays(
                 offsets, vectors.ravel(), mask=pa.array(failed)

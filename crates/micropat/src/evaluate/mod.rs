@@ -1,5 +1,6 @@
 //! How well a descriptor tells the labels of a collection apart.
 
+mod copies;
 #[cfg(feature = "report")]
 mod mistakes;
 mod outcome;

@@ -12,7 +12,12 @@ const CMC_RANKS: usize = 20;
 /// curves, and for each the most confused classes and the worst mistakes.
 pub fn evaluation(trial: &Trial, outcomes: &[(&str, Outcome)]) -> Page {
     let lead = "How well each descriptor tells the classes apart, and where it fails.";
-    let page = Page::new("Evaluation", lead).with(rates(outcomes)).with(curves(outcomes));
+    let warning = outcomes.iter().find_map(|(_, outcome)| outcome.copies_warning(trial));
+    let page = warning
+        .into_iter()
+        .fold(Page::new("Evaluation", lead), Page::noted)
+        .with(rates(outcomes))
+        .with(curves(outcomes));
     (outcomes.iter())
         .map(|(name, outcome)| mistakes::section(trial, name, outcome))
         .fold(page, Page::with)

@@ -7,6 +7,7 @@ use micropat_learn::MIN_EXAMPLES;
 use micropat_learn::sampling::Classes;
 use micropat_match::metrics::{self, Protocol};
 
+use super::copies::{Side, copies};
 use super::{Outcome, Trial};
 use crate::{Error, Result};
 
@@ -52,6 +53,9 @@ fn score(describer: &Describer, trial: &Trial, cache: &Cache) -> Result<Outcome>
         [(&gallery, &trial.gallery), (&queries, trial.queries())].map(|(rows, images)| {
             Vec::from_iter(rows.iter().map(|row| classes.of(&images.class(row))))
         });
+    if gallery_classes.iter().all(|&class| class == 0) {
+        return Err(Error::OneLabel(trial.gallery.class(&gallery[0])));
+    }
     let query_vectors = probe_vectors.as_ref().unwrap_or(&gallery_vectors);
     let distances = |block| match trial.gallery.observer().cancelled() {
         true => Err(micropat_match::Error::Cancelled),
@@ -61,5 +65,16 @@ fn score(describer: &Describer, trial: &Trial, cache: &Cache) -> Result<Outcome>
         Err(micropat_match::Error::Cancelled) => return Err(describe::Error::Cancelled.into()),
         other => other?,
     };
-    Ok(Outcome { metrics, queries, gallery, dimension, bytes: gallery_vectors.bytes_per_row() })
+    let copies = copies(
+        &Side { images: trial.queries(), rows: &queries, vectors: query_vectors },
+        &Side { images: &trial.gallery, rows: &gallery, vectors: &gallery_vectors },
+    );
+    Ok(Outcome {
+        metrics,
+        queries,
+        gallery,
+        copies,
+        dimension,
+        bytes: gallery_vectors.bytes_per_row(),
+    })
 }

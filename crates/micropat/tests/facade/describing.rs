@@ -1,5 +1,4 @@
 use std::collections::HashSet;
-use std::fs;
 use std::sync::{Arc, Mutex};
 
 use approx::assert_relative_eq;
@@ -9,25 +8,7 @@ use micropat::patterns::{Cells, Mapping, Operator, Pattern, Ring};
 use micropat::{Collection, Input, Notice, Object, Observer, Source, Trial, evaluate};
 use ndarray::{Array2, Array3, s};
 
-use crate::{collection, fitted, input, plain, waves};
-
-fn vector<T: micropat::image::Sample>(descriptor: &str, pixels: &Array2<T>) -> Vec<f32> {
-    plain(descriptor).describe_image(&Image::from_grey(pixels.view()).unwrap()).unwrap()
-}
-
-fn l1(a: &[f32], b: &[f32]) -> f32 {
-    assert_eq!(a.len(), b.len());
-    a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum()
-}
-
-fn save(path: &std::path::Path, pixels: &Array2<u8>) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    image::GrayImage::from_fn(pixels.ncols() as u32, pixels.nrows() as u32, |x, y| {
-        [pixels[[y as usize, x as usize]]].into()
-    })
-    .save(path)
-    .unwrap();
-}
+use crate::{collection, fitted, input, l1, plain, save, vector, waves};
 
 #[derive(Default)]
 struct Skipped(Mutex<Vec<usize>>);

@@ -2,6 +2,7 @@
 
 mod describing;
 mod fitting;
+mod parts;
 mod strings;
 mod white;
 
@@ -39,4 +40,22 @@ fn plain(descriptor: &str) -> Describer {
 
 fn fitted(descriptor: &str, collection: &Collection) -> Describer {
     Describer::fit(descriptor.parse().unwrap(), collection).unwrap()
+}
+
+fn vector<T: micropat::image::Sample>(descriptor: &str, pixels: &Array2<T>) -> Vec<f32> {
+    plain(descriptor).describe_image(&Image::from_grey(pixels.view()).unwrap()).unwrap()
+}
+
+fn l1(a: &[f32], b: &[f32]) -> f32 {
+    assert_eq!(a.len(), b.len());
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).sum()
+}
+
+fn save(path: &std::path::Path, pixels: &Array2<u8>) {
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    image::GrayImage::from_fn(pixels.ncols() as u32, pixels.nrows() as u32, |x, y| {
+        [pixels[[y as usize, x as usize]]].into()
+    })
+    .save(path)
+    .unwrap();
 }

@@ -3,6 +3,7 @@
 mod adding;
 mod damage;
 mod galleries;
+mod identity;
 mod vectors;
 mod white;
 

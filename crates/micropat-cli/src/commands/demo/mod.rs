@@ -13,6 +13,8 @@ use serde_json::json;
 
 use self::textures::{KINDS, Kind};
 use crate::context::Context;
+use crate::draft::write_file;
+use crate::selection::Selection;
 use crate::{html, output};
 
 /// The images of each kind in the index. One more is the query.
@@ -61,7 +63,8 @@ impl Demo {
         files().try_for_each(Made::write)?;
 
         let collection = |files: &[Made]| {
-            context.collection(&Vec::from_iter(files.iter().map(|file| file.path.clone())))
+            Selection::default()
+                .open(context, &Vec::from_iter(files.iter().map(|file| file.path.clone())))
         };
         let mut index = Index::open_or_create(self.folder.join(INDEX), None)?;
         index.add(&collection(&textures)?, AddOptions::default())?;
@@ -165,6 +168,6 @@ impl Made {
         }
         let folder = self.path.parent().unwrap_or(&self.path);
         fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        output::write_file(&self.path, |file| Ok(file.write_all(&self.content)?))
+        write_file(&self.path, |file| Ok(file.write_all(&self.content)?))
     }
 }

@@ -1,5 +1,8 @@
 //! `codes`, `describe` and `evaluate` as a user runs them.
 
+mod inputs;
+mod outputs;
+
 use std::fs;
 use std::process::Stdio;
 
