@@ -90,7 +90,12 @@ pub(crate) fn scan(
     band: Range<usize>,
     sink: &mut dyn FnMut(&PatternRow),
 ) {
-    dispatch!(level, simd => scan_band(simd, image, params, units, band, sink));
+    match level {
+        // Named, as the build leaves this level out of `dispatch!`, and SSE2 cannot round.
+        #[cfg(target_arch = "x86_64")]
+        Level::Sse4_2(simd) => scan_band(simd, image, params, units, band, sink),
+        _ => dispatch!(level, simd => scan_band(simd, image, params, units, band, sink)),
+    }
 }
 
 #[simd]

@@ -1,5 +1,6 @@
 //! The three sample types, and the arithmetic in which they differ.
 
+use fearless_simd::Level;
 use ndarray::{Array2, ArrayView2, CowArray, Ix2};
 
 use crate::{Plane, ycbcr};
@@ -67,7 +68,7 @@ impl Arithmetic for u8 {
     }
 
     fn ycbcr_prefix<const N: usize>(rgb: &[[u8; 3]], planes: &mut [&mut [u8]; N]) -> usize {
-        ycbcr::convert_bytes(rgb, planes)
+        ycbcr::convert_bytes(Level::new(), rgb, planes)
     }
 }
 

@@ -40,8 +40,17 @@ pub(crate) fn to_rgb(y: f32, cb: f32, cr: f32) -> [f32; 3] {
 }
 
 /// Converts all whole groups of 64 pixels, and says how many pixels that is.
-pub(crate) fn convert_bytes<const N: usize>(rgb: &[[u8; 3]], planes: &mut [&mut [u8]; N]) -> usize {
-    dispatch!(Level::new(), simd => convert_groups(simd, rgb, planes))
+pub(crate) fn convert_bytes<const N: usize>(
+    level: Level,
+    rgb: &[[u8; 3]],
+    planes: &mut [&mut [u8]; N],
+) -> usize {
+    match level {
+        // Named, as the build leaves this level out of `dispatch!`, and SSE2 cannot shuffle bytes.
+        #[cfg(target_arch = "x86_64")]
+        Level::Sse4_2(simd) => convert_groups(simd, rgb, planes),
+        _ => dispatch!(level, simd => convert_groups(simd, rgb, planes)),
+    }
 }
 
 #[simd]
@@ -117,7 +126,7 @@ mod tests {
         for level in machines {
             let mut planes = [(); 3].map(|()| vec![0; rgb.len()]);
             let mut outputs = planes.each_mut().map(Vec::as_mut_slice);
-            let done = dispatch!(level, simd => convert_groups(simd, &rgb, &mut outputs));
+            let done = convert_bytes(level, &rgb, &mut outputs);
             assert_eq!(done, rgb.len() / 64 * 64);
             for (i, pixel) in rgb[..done].iter().enumerate() {
                 let [r, g, b] = pixel.map(i32::from);

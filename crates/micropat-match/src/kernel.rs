@@ -131,9 +131,11 @@ fn sum_products<S: Simd>(a: Words<S>, b: Words<S>) -> i32x16<S> {
 fn sum_differences<S: Simd>(a: u8x64<S>, b: u8x64<S>) -> i32x16<S> {
     #[cfg(target_arch = "x86_64")]
     {
-        use std::arch::x86_64::{__m256i, __m512i, _mm256_sad_epu8, _mm512_sad_epu8};
+        use std::arch::x86_64::{
+            __m128i, __m256i, __m512i, _mm_sad_epu8, _mm256_sad_epu8, _mm512_sad_epu8,
+        };
 
-        use fearless_simd::{i32x8, kernel};
+        use fearless_simd::{i32x4, i32x8, kernel, u8x16};
 
         kernel!(
             #[inline(always)]
@@ -147,6 +149,12 @@ fn sum_differences<S: Simd>(a: u8x64<S>, b: u8x64<S>) -> i32x16<S> {
                 _mm256_sad_epu8(a, b)
             }
         );
+        kernel!(
+            #[inline(always)]
+            fn quarter(token: Sse2, a: __m128i, b: __m128i) -> __m128i {
+                _mm_sad_epu8(a, b)
+            }
+        );
 
         let simd = a.token();
         if let Some(token) = simd.level().as_avx512() {
@@ -157,6 +165,15 @@ fn sum_differences<S: Simd>(a: u8x64<S>, b: u8x64<S>) -> i32x16<S> {
             let low = i32x8::simd_from(simd, half(token, a.0.into(), b.0.into()));
             let high = i32x8::simd_from(simd, half(token, a.1.into(), b.1.into()));
             return low.combine(high);
+        }
+        if let Some(token) = simd.level().as_sse2() {
+            let (a, b) = (a.split(), b.split());
+            let (a, b) = ((a.0.split(), a.1.split()), (b.0.split(), b.1.split()));
+            let sum = |a: u8x16<S>, b: u8x16<S>| {
+                i32x4::simd_from(simd, quarter(token, a.into(), b.into()))
+            };
+            let low = sum(a.0.0, b.0.0).combine(sum(a.0.1, b.0.1));
+            return low.combine(sum(a.1.0, b.1.0).combine(sum(a.1.1, b.1.1)));
         }
     }
     let pairs = (a.max(b) - a.min(b)).pairwise_widening_add();

@@ -29,16 +29,16 @@ pub fn sum_strips(
     if queries.len() < SIDE || gallery.len() < SIDE {
         return sum_pairs::<ByteDifference>(level, queries, gallery, sums, norms);
     }
-    // As many queries at once as there are registers for their sums.
-    dispatch!(level, simd => match fills_a_register(simd) {
-        true => strips::<_, 4>(simd, queries, gallery, sums),
-        false => strips::<_, 2>(simd, queries, gallery, sums),
-    });
+    dispatch!(level, simd => in_groups(simd, queries, gallery, sums));
 }
 
+/// As many queries at once as there are registers for their sums.
 #[inline(always)]
-fn fills_a_register<S: Simd>(_: S) -> bool {
-    S::u8s::LEN == CHUNK
+fn in_groups<S: Simd>(simd: S, queries: Panel, gallery: Panel, sums: &mut [f32]) {
+    match const { S::u8s::LEN == CHUNK } {
+        true => strips::<_, 4>(simd, queries, gallery, sums),
+        false => strips::<_, 2>(simd, queries, gallery, sums),
+    }
 }
 
 #[inline(always)]
