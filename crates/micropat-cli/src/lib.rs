@@ -5,6 +5,7 @@ mod commands;
 mod context;
 mod features;
 mod html;
+mod npy;
 mod output;
 mod table;
 mod terminal;

@@ -32,8 +32,8 @@ LOSSY = (6.0, 1.5)
 
 def build() -> str:
     """Build the `planes` example and return its path."""
-    command = ["cargo", "build", "--release", "--package", "micropat-image"]
-    command += ["--example", "planes", "--message-format", "json-render-diagnostics"]
+    command = ["cargo", "build", "--workspace", "--example", "planes"]
+    command += ["--message-format", "json-render-diagnostics"]
     output = subprocess.check_output(command, cwd=Path(__file__).parent, text=True)
     paths = (json.loads(line).get("executable") for line in output.splitlines())
     return str(next(filter(None, paths)))

@@ -6,10 +6,10 @@ use image::codecs::png::PngEncoder;
 use image::{ImageBuffer, Luma, Primitive};
 use micropat::{Descriptor, Notice, Observer};
 use ndarray::{ArrayView2, Axis};
-use ndarray_npy::WriteNpyExt;
 use serde_json::json;
 
 use crate::context::Context;
+use crate::npy;
 use crate::output::{self, Format};
 
 /// Write the code of each pixel as an image or an array
@@ -53,8 +53,8 @@ impl Codes {
         let labels = images.iter().map(|image| image.labels).max().unwrap_or(0);
         output::write_file(path, |out| match (format, &planes[..]) {
             (Format::Png, _) => write_png(&planes, labels, out),
-            (_, [only]) => Ok(only.write_npy(out)?),
-            _ => Ok(ndarray::stack(Axis(0), &planes)?.write_npy(out)?),
+            (_, [only]) => Ok(npy::write(only.view(), out)?),
+            _ => Ok(npy::write(ndarray::stack(Axis(0), &planes)?.view(), out)?),
         })?;
 
         if context.json {

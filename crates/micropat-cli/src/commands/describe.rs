@@ -6,12 +6,12 @@ use anyhow::{Context as _, Result, anyhow, bail};
 use micropat::describe::Error;
 use micropat::image::Masks;
 use micropat::{Collection, Describer, Descriptor};
-use ndarray_npy::WriteNpyExt;
 use serde_json::json;
 
 use crate::arguments::positive;
 use crate::context::Context;
 use crate::features::Table;
+use crate::npy;
 use crate::output::{self, Format};
 
 /// Write a table with one row of features for each image
@@ -130,7 +130,7 @@ impl Describe {
             None => table.write_csv(describer, out),
             Some(rows_file) => {
                 let described = describer.describe(collection)?;
-                described.vectors.write_npy(&mut *out)?;
+                npy::write(described.vectors.view(), out)?;
                 out.flush()?;
                 output::write_file(&rows_file, |out| table.write_rows(&described.rows, out))?;
                 Ok(described.vectors.dim())
