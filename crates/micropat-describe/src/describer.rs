@@ -117,9 +117,10 @@ impl Describer {
         &self.extractor.vocabularies
     }
 
-    /// Whether its vectors can be compared with those of another of the same descriptor.
+    /// Whether its vectors can be compared with those of another.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        self.recipe().white().agrees_with(other.recipe().white())
+        self.recipe().agrees_with(other.descriptor())
+            && self.recipe().white().agrees_with(other.recipe().white())
             && (self.vocabularies(), &self.embedding) == (other.vocabularies(), &other.embedding)
     }
 
@@ -182,8 +183,8 @@ impl Describer {
         Ok(Described { rows, vectors, layout })
     }
 
-    /// Hands over batches of pictures, each with what `keep` asks for its input. The describer must
-    /// be [settled](Self::settled) already.
+    /// Hands over batches of pictures, each with what `keep` asks for its input. Unless the
+    /// describer is [settled](Self::settled), a deep image takes a white of its own.
     pub fn batches<E: From<Error>>(
         &self,
         collection: &Collection,

@@ -27,7 +27,11 @@ pub(crate) enum Scale {
     },
     /// Shrunk, if it is larger, until its shorter side is this long. Under a mask that side is
     /// each object's own, so small objects keep their pixels.
-    Within(usize),
+    Within {
+        side: usize,
+        /// Whether it is first shrunk by the means of blocks, as a JPEG can be while it is decoded.
+        blocks: bool,
+    },
 }
 
 /// What is done to a picture before any operator sees it.
@@ -79,12 +83,23 @@ pub(crate) struct Frame<'a> {
 }
 
 impl Preparation {
-    /// The shortest side that a decoder must deliver, if it may shrink at all.
-    pub fn side_needed(&self) -> Option<usize> {
+    /// The shortest side that its histograms can be computed from, if less than the image's.
+    pub fn least_side(&self) -> Option<usize> {
         match self.scale {
             Scale::Native => None,
             Scale::Exact { size, .. } => Some(size.width.max(size.height)),
-            Scale::Within(side) => Some(side),
+            Scale::Within { side, .. } => Some(side),
+        }
+    }
+
+    /// The shortest side of a reduced JPEG that gives nearly the histograms of the full one.
+    pub fn faithful_side(&self) -> Option<usize> {
+        match self.scale {
+            // A smaller picture has too few pixels to average out the decoder's rounding.
+            Scale::Within { side: side @ 256.., blocks } => {
+                Some(side.saturating_mul(if blocks { 1 } else { 4 }))
+            }
+            _ => None,
         }
     }
 
@@ -107,10 +122,8 @@ impl Preparation {
                 );
             }
             (Scale::Exact { size, .. }, _) if size != from => Some(image.resize(size)?),
-            (Scale::Within(side), _) if extent > side => {
-                let [width, height] =
-                    [from.width, from.height].map(|len| (len * side + extent / 2) / extent);
-                Some(image.resize(Size { width, height })?)
+            (Scale::Within { side, blocks }, _) if extent > side => {
+                Some(shrink(image, extent, side, blocks)?)
             }
             _ => None,
         };
@@ -133,6 +146,22 @@ impl Preparation {
             halved: Default::default(),
         })
     }
+}
+
+/// Shrinks an image until what is `extent` pixels long in it has `side`.
+fn shrink(image: &Image, extent: usize, side: usize, blocks: bool) -> Result<Image<'static>> {
+    let fits = |&block: &usize| blocks && extent.div_ceil(block) >= side;
+    if let Some(block) = [8, 4, 2].into_iter().find(fits) {
+        return shrink(
+            &image.block_means(block)?,
+            extent.div_ceil(block),
+            side,
+            extent.div_ceil(block) > side,
+        );
+    }
+    let Size { width, height } = image.size();
+    let [width, height] = [width, height].map(|len| (len * side + extent / 2) / extent);
+    Ok(image.resize(Size { width, height })?)
 }
 
 /// A picture under each of the preparations that a descriptor's parts ask for.

@@ -3,7 +3,7 @@
 use micropat_image::{Depth, ReadOptions};
 
 use crate::descriptor::Part;
-use crate::frame::Scale;
+use crate::frame::{Preparation, Scale};
 use crate::{Collection, CollectionWhite, Descriptor, Picture, Result};
 
 /// A descriptor, and what it leaves to the collection. Models and indexes store it, so the same
@@ -36,7 +36,7 @@ impl Recipe {
     /// The least that a decoder must deliver.
     pub fn read_options(&self) -> ReadOptions {
         match self.rough_scaling {
-            true => self.descriptor.least_read_options(),
+            true => self.descriptor.read_options_by(Preparation::least_side),
             false => self.descriptor.read_options(),
         }
     }
@@ -49,7 +49,7 @@ impl Recipe {
     /// The shorter side up to which an object of a mask is not shrunk, if there is a limit.
     pub(crate) fn largest_object(&self) -> Option<usize> {
         let limits = self.descriptor.parts.iter().filter_map(|part| match part.preparation.scale {
-            Scale::Within(side) => Some(side),
+            Scale::Within { side, .. } => Some(side),
             _ => None,
         });
         limits.min().filter(|_| !self.rough_scaling)
@@ -60,8 +60,15 @@ impl Recipe {
         Ok(Self { white: self.white_for(collections)?, ..self.clone() })
     }
 
+    /// Whether a descriptor names it. A stored recipe keeps the name of a preset that has changed since.
+    pub fn answers_to(&self, descriptor: &Descriptor) -> bool {
+        let today = |descriptor: &Descriptor| descriptor.to_string().parse::<Descriptor>().ok();
+        self.agrees_with(descriptor)
+            || today(&self.descriptor).is_some_and(|ours| Some(ours) == today(descriptor))
+    }
+
     /// Whether a descriptor says the same, perhaps by stating the white that was settled.
-    pub fn agrees_with(&self, descriptor: &Descriptor) -> bool {
+    pub(crate) fn agrees_with(&self, descriptor: &Descriptor) -> bool {
         let (ours, theirs) = (self.descriptor.recipe(), descriptor.recipe());
         let mut whites = [Depth::U16, Depth::F32].into_iter().filter_map(|it| self.white.of(it));
         ours == theirs || whites.any(|white| ours == theirs.replace(&format!("white={white},"), ""))

@@ -3,6 +3,8 @@
 use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, CowArray, Ix3};
 
 use crate::align::Alignment;
+use crate::plane::with_samples;
+use crate::resize::block_means;
 use crate::{Error, Guess, Plane, Point, Region, Result, Sample, Size, colour, depth, ycbcr};
 
 /// An image as planes of full-range Rec. 601 YCbCr, all of one size and sample type.
@@ -215,6 +217,15 @@ impl<'a> Image<'a> {
     /// If `size` is empty or over [`MAX_PIXELS`](crate::MAX_PIXELS).
     pub fn resize(&self, size: Size) -> Result<Image<'static>> {
         self.try_map(|plane| plane.resize(size))
+    }
+
+    /// The mean of each `side` × `side` block, which is what a JPEG gives at a reduced size. Blocks
+    /// at the right and bottom edges may be smaller.
+    ///
+    /// # Errors
+    /// If there is no memory for them.
+    pub fn block_means(&self, side: usize) -> Result<Image<'static>> {
+        self.try_map(|plane| with_samples!(plane, samples => Ok(block_means(samples.view(), side.max(1))?.into())))
     }
 
     /// Turns, scales and shifts the image so that the points `from` land on the points `to` of an

@@ -51,23 +51,47 @@ impl Taps {
             (first + 1..end.div_ceil(to)).map(|next| to.min(end - next * to) as f32 / from as f32);
         Self { first: first as usize, weights: weights.collect() }
     }
+
+    /// The taps of block `index` on an axis of `from` samples. The last block may be shorter.
+    fn of_block(index: usize, from: usize, side: usize) -> Self {
+        let length = side.min(from - index * side);
+        Self { first: index * side, weights: vec![1.0 / length as f32; length - 1] }
+    }
 }
 
+/// Gives the taps of an output sample, from its index and the lengths of its axis before and after.
+type Filter<'a> = &'a dyn Fn(usize, usize, usize) -> Taps;
+
 fn resize<T: Sample>(source: ArrayView2<T>, size: Size) -> Result<Array2<T>> {
+    filter(source, size, &Taps::new)
+}
+
+pub(crate) fn block_means<T: Sample>(source: ArrayView2<T>, side: usize) -> Result<Array2<T>> {
+    let size = Size { width: source.ncols().div_ceil(side), height: source.nrows().div_ceil(side) };
+    filter(source, size, &|index, from, _| Taps::of_block(index, from, side))
+}
+
+fn filter<T: Sample>(source: ArrayView2<T>, size: Size, taps: Filter) -> Result<Array2<T>> {
     Size::of(source.shape()).checked()?;
     let mut output = zeros(size.checked()?.pixels())?;
     let source = with_plain_rows(source);
-    dispatch!(Level::new(), simd => resize_rows(simd, source.view(), size, &mut output));
+    dispatch!(Level::new(), simd => resize_rows(simd, source.view(), size, taps, &mut output));
     Ok(shaped(size, output))
 }
 
 #[simd]
-fn resize_rows<S: Simd, T: Sample>(_: S, source: ArrayView2<T>, size: Size, output: &mut [T]) {
+fn resize_rows<S: Simd, T: Sample>(
+    _: S,
+    source: ArrayView2<T>,
+    size: Size,
+    taps: Filter,
+    output: &mut [T],
+) {
     let (height, width) = source.dim();
-    let columns: Vec<_> = (0..size.width).map(|x| Taps::new(x, width, size.width)).collect();
+    let columns: Vec<_> = (0..size.width).map(|x| taps(x, width, size.width)).collect();
     let mut blend = vec![0.0_f32; width];
     for (y, output) in output.chunks_exact_mut(size.width).enumerate() {
-        let rows = Taps::new(y, height, size.height);
+        let rows = taps(y, height, size.height);
         let first = row(source, rows.first);
         blend.fill(0.0);
         for (next, weight) in (rows.first + 1..).zip(rows.weights) {

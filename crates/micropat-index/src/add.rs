@@ -9,7 +9,8 @@ use micropat_store::Id;
 use crate::calibrate::calibrate;
 use crate::disk::Files;
 use crate::fit::fit;
-use crate::plan::{Plan, plan};
+use crate::plan::{Offer, Plan, plan};
+use crate::recognise::recognise;
 use crate::remove::remove_entries;
 use crate::session::Session;
 use crate::{Added, Error, Refit, Result, write};
@@ -44,12 +45,16 @@ pub(crate) fn add(
     let absent = Vec::from_iter(missing.filter_map(|offer| session.base.path(&offer.origin)));
     // If no input is there at all, the name is mistyped or the drive is unplugged.
     let prune = options.prune && (absent.is_empty() || absent.len() < offers.len());
-    let plan = plan(offers, &session.file.entries()?, &files);
+    let plan = make_plan(session, &files, offers)?;
     report_repeats(collection, &plan)?;
 
     let pending = collection.only(plan.tasks.iter().map(|task| task.input).collect());
     let only_upkeep = collection.chosen().is_empty() && (options.prune || options.refit);
     session.settings.folders.remember(session.base, collection.folders());
+    let all_gone = plan.tasks.is_empty() && plan.vanished.len() == session.file.contents().images;
+    if prune && all_gone && !session.is_empty() {
+        return Err(Error::AllGone);
+    }
     let deleted = if prune { deleted(session, &plan, &absent) } else { Vec::new() };
     let mut done = amend(session, &plan, &deleted, &pending)?;
     let had_entries = !session.is_empty();
@@ -77,12 +82,21 @@ pub(crate) fn add(
     let is_stale = session.settings.calibrated != session.settings.written;
     if !session.is_empty() && (is_stale || options.refit) {
         calibrate(session, collection)?;
-        if session.is_gallery() && had_entries {
+        if session.is_gallery() && had_entries && done.refit == Refit::NotNeeded {
             done.refit = Refit::Done;
         }
     }
-    session.commit()?;
     Ok(done)
+}
+
+fn make_plan(session: &Session, files: &Files, offers: Vec<Offer>) -> Result<Plan> {
+    let mut stored = session.file.entries()?;
+    if stored.iter().all(|(_, entry)| entry.stamp.is_none_or(|stamp| stamp.hash.is_some())) {
+        return Ok(plan(offers, &stored, files));
+    }
+    let first = plan(offers.clone(), &stored, files);
+    let knows_more = recognise(session, files.collection, &first, &mut stored)?;
+    Ok(if knows_more { plan(offers, &stored, files) } else { first })
 }
 
 fn report_repeats(collection: &Collection, plan: &Plan) -> Result<()> {
@@ -105,10 +119,6 @@ fn deleted(session: &Session, plan: &Plan, absent: &[PathBuf]) -> Vec<Id> {
 
 /// Carries out the part of a plan that reads no image.
 fn amend(session: &mut Session, plan: &Plan, pruned: &[Id], pending: &Collection) -> Result<Added> {
-    if !pruned.is_empty() && pruned.len() == session.file.contents().images && plan.tasks.is_empty()
-    {
-        return Err(Error::AllGone);
-    }
     plan.amended.iter().try_for_each(|(id, entry)| session.file.amend(*id, entry))?;
     session.settings.written += plan.relabelled;
     remove_entries(session, &[pruned, &plan.superseded].concat(), pending)?;

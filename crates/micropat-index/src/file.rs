@@ -35,8 +35,14 @@ impl File {
         work: impl FnOnce(&mut Session) -> Result<T>,
     ) -> Result<T> {
         self.snapshot = None;
-        let outcome = work(&mut Session::begin(&mut self.store, &self.base)?);
-        let outcome = outcome.and_then(|done| Ok(self.store.compact().map(|()| done)?));
+        let mut session = Session::begin(&mut self.store, &self.base)?;
+        let done = work(&mut session)?;
+        let has_removed = session.has_removed;
+        // An erasure that is left over is no failure of this change.
+        let outcome = session.finish().and_then(|()| match self.store.compact() {
+            Err(cause) if has_removed => Err(cause.into()),
+            _ => Ok(done),
+        });
         self.state =
             FileState::of(path).ok().filter(|now| now.id == self.state.id).unwrap_or(self.state);
         outcome

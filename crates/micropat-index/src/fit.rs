@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use micropat_describe::{Cache, Collection, Describer, Extractor, Input, Stage};
+use micropat_image::Depth;
 use micropat_learn::Embedding;
 
 use crate::refit::{census, has_images_from_memory, read_again, refit};
@@ -19,14 +20,8 @@ pub(crate) fn fit(
     vanished: usize,
 ) -> Result<(Refit, Cache)> {
     let unfitted = |refit| Ok((refit, Cache::default()));
-    let mut outcome = Refit::NotNeeded;
-    if forced && vanished == 0 && !has_images_from_memory(session)? {
-        match session.attempt(|session| settle_white_again(session, pending))? {
-            Ok(true) => outcome = Refit::Done,
-            Ok(false) => {}
-            Err(unreadable) => outcome = Refit::Postponed(unreadable),
-        }
-    }
+    let outcome =
+        if forced { settle_white_again(session, pending, vanished)? } else { Refit::NotNeeded };
     if let Cow::Owned(settled) = session.describer().settled(&[pending])? {
         session.set_describer(settled)?;
     }
@@ -67,22 +62,41 @@ pub(crate) fn fit(
     }
 }
 
-/// Takes the white that the entries and `pending` suggest together. Tells whether it is another.
-fn settle_white_again(session: &mut Session, pending: &Collection) -> Result<bool> {
+/// Takes the white that the entries and `pending` suggest together.
+fn settle_white_again(
+    session: &mut Session,
+    pending: &Collection,
+    vanished: usize,
+) -> Result<Refit> {
     let old = session.describer().clone();
     if old.recipe().white().is_open() {
-        return Ok(false);
+        return Ok(Refit::NotNeeded);
+    }
+    if vanished > 0 || has_images_from_memory(session)? {
+        let offered = old.recipe().unsettled().settled(&[pending])?;
+        let is_brighter = |depth| {
+            old.recipe()
+                .white()
+                .of(depth)
+                .is_some_and(|white| offered.white().of(depth) > Some(white))
+        };
+        return Ok(match [Depth::U16, Depth::F32].into_iter().any(is_brighter) {
+            true => Refit::Postponed("its white cannot change while an entry has no file".into()),
+            false => Refit::NotNeeded,
+        });
     }
     let entries = session.file.entries()?;
     let files = entries.iter().filter_map(|(_, entry)| session.base.file(entry));
     let files = Collection::from_iter(files.map(Input::from)).observed(pending.observer().clone());
     let recipe = old.recipe().unsettled().settled(&[&files, pending])?;
     if recipe == *old.recipe() {
-        return Ok(false);
+        return Ok(Refit::NotNeeded);
     }
-    let extractor = Extractor::new(recipe, old.vocabularies().into());
-    session.set_describer(Describer { extractor, ..old })?;
     pending.observer().begin(Stage::Fitting, entries.len());
-    read_again(session, entries, pending.observer(), &Cache::default())?;
-    Ok(true)
+    let outcome = session.attempt(|session| {
+        let extractor = Extractor::new(recipe, old.vocabularies().into());
+        session.set_describer(Describer { extractor, ..old })?;
+        read_again(session, entries, pending.observer(), &Cache::default())
+    })?;
+    Ok(outcome.map_or_else(Refit::Postponed, |()| Refit::Done))
 }

@@ -1,6 +1,6 @@
 //! Tells a file that was deleted from one on a drive that is unplugged.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use micropat_image::FileState;
@@ -21,6 +21,12 @@ impl Folders {
             self.0.retain(|known, _| !base.absolute(known.as_ref()).starts_with(&absolute));
             self.0.extend(number(folder).map(|number| (stored.to_string_lossy().into(), number)));
         }
+    }
+
+    /// Forgets those that hold none of these files, since a folder's name may be a person's.
+    pub fn retain(&mut self, base: &Base, files: &[PathBuf]) {
+        let used: HashSet<_> = files.iter().filter_map(|file| file.parent()).flat_map(Path::ancestors).collect();
+        self.0.retain(|stored, _| used.contains(base.absolute(stored.as_ref()).as_path()));
     }
 
     /// Judges missing files: one was deleted if the input that it came from is still there. That

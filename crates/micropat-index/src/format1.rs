@@ -74,7 +74,10 @@ pub(crate) fn upgrade(file: &mut Writer) -> Result<()> {
     let (state, model): (State, _) =
         (decode(&load(file, Kind::State, 0)?)?, load(file, Kind::Model, 0)?);
     let mut describer = Describer::from_bytes(&model).map_err(Error::damaged)?;
-    if let Some(layout) = state.layout {
+    let blocks: Vec<Block> = decode(&load(file, Kind::Blocks, 0)?)?;
+    if blocks.is_empty() {
+        describer = Describer::new(describer.descriptor().clone());
+    } else if let Some(layout) = state.layout {
         describer = layout.added_to(&describer).map_err(Error::damaged)?;
     }
     file.set_model(&describer.to_bytes())?;
@@ -106,7 +109,7 @@ pub(crate) fn upgrade(file: &mut Writer) -> Result<()> {
         ..Settings::default()
     })?;
 
-    for block in decode::<Vec<Block>>(&load(file, Kind::Blocks, 0)?)? {
+    for block in blocks {
         file.put(records(file, block)?)?;
     }
     Ok(file.connection().execute_batch("DROP TABLE records")?)

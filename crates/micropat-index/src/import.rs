@@ -67,7 +67,7 @@ pub(crate) fn import(
     if 2 * session.settings.written >= 3 * session.settings.calibrated {
         calibrate(session, &Collection::from_iter([]))?;
     }
-    session.commit()
+    Ok(())
 }
 
 /// An empty index takes the describer, and any other must have it.

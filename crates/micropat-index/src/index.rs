@@ -73,13 +73,21 @@ impl Index {
             })
         });
         let is_in_vain = match &done {
-            Err(Error::File { .. } | Error::Describe(describe::Error::Cancelled)) => false,
-            Err(_) => true,
+            Err(Error::Describe(cause)) => !matches!(cause, describe::Error::Cancelled),
+            Err(cause) => matches!(cause, Error::Masks),
             Ok(done) => done.added == 0,
         };
         if was_empty && is_in_vain && self.unproven.is_some() {
-            self.file = None;
-            std::fs::remove_file(&self.path).ok();
+            // Under the lock, so that no other writer is left with a file that has no name. Windows
+            // deletes a file only once it is closed.
+            let delete = || std::fs::remove_file(&self.path).is_ok();
+            let is_open = self
+                .file
+                .take()
+                .is_some_and(|mut file| file.store.write().is_ok_and(|_lock| !delete()));
+            if is_open {
+                delete();
+            }
         } else {
             self.unproven = None;
         }

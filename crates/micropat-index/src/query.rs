@@ -1,6 +1,6 @@
 //! Describes queries, and finds their nearest vectors.
 
-use micropat_describe::{Collection, Row};
+use micropat_describe::{Cache, Collection, Keep, Row};
 use micropat_learn::Threshold;
 use ndarray::{Array2, Axis};
 
@@ -56,11 +56,14 @@ pub(crate) fn rank(
         snapshot.nearest(&vectors, k, rerank).map(|more| rankings.extend(more))
     };
     let mut batch = Array2::zeros((0, expected));
-    describer.describe_each(queries, |described| {
-        let uneven = |_| Error::VectorLength { found: described.vectors.ncols(), expected };
-        batch.append(Axis(0), described.vectors.view()).map_err(uneven)?;
-        rows.extend(described.rows);
-        if batch.len() < BATCH_VALUES { Ok(()) } else { flush(&mut batch) }
+    // Where the index has no white, each query takes its own, and so does not depend on the others.
+    describer.batches(queries, &Cache::default(), &|_| Keep::Nothing, |pictures| {
+        pictures.into_iter().try_for_each(|(described, _)| {
+            let uneven = |_| Error::VectorLength { found: described.vectors.ncols(), expected };
+            batch.append(Axis(0), described.vectors.view()).map_err(uneven)?;
+            rows.extend(described.rows);
+            if batch.len() < BATCH_VALUES { Ok(()) } else { flush(&mut batch) }
+        })
     })?;
     flush(&mut batch)?;
     Ok((rows, rankings))

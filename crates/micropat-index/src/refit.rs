@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 
 use crate::histograms::StoredHistograms;
 use crate::plan::Task;
+use crate::progress::Progress;
 use crate::session::Session;
 use crate::settings::Census;
 use crate::{Error, Result, sample, write};
@@ -61,9 +62,6 @@ pub(crate) fn read_again(
     observer: &Arc<dyn Observer>,
     cache: &Cache,
 ) -> Result<()> {
-    if entries.is_empty() {
-        return Ok(());
-    }
     let task = |(input, (id, entry)): (usize, (Id, Entry))| {
         let file = session
             .base
@@ -129,17 +127,4 @@ pub(crate) fn has_images_from_memory(session: &Session) -> Result<bool> {
         session.file.for_each_entry(|_, entry| any |= matches!(entry.origin, Origin::Memory(_)))?;
     }
     Ok(any)
-}
-
-/// Passes on progress alone, since the positions of these images are not those of the caller's.
-struct Progress(Arc<dyn Observer>);
-
-impl Observer for Progress {
-    fn advance(&self) {
-        self.0.advance();
-    }
-
-    fn cancelled(&self) -> bool {
-        self.0.cancelled()
-    }
 }

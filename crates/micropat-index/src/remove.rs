@@ -44,7 +44,6 @@ pub(crate) fn remove(session: &mut Session, paths: &[PathBuf], labels: &[String]
         return Err(Error::NotIndexed(format!("the label {label}")));
     }
     remove_entries(session, &unwanted, &Collection::from_iter([]))?;
-    session.commit()?;
     Ok(unwanted.len())
 }
 
@@ -58,6 +57,7 @@ pub(crate) fn remove_entries(
         return Ok(());
     }
     session.file.remove(ids)?;
+    session.has_removed = true;
     if !session.is_empty() {
         return calibrate(session, observed);
     }

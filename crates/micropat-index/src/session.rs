@@ -12,13 +12,15 @@ pub(crate) struct Session<'a> {
     pub base: &'a Base,
     describer: Describer,
     pub settings: Settings,
+    /// Whether entries have been removed.
+    pub has_removed: bool,
 }
 
 impl<'a> Session<'a> {
     pub fn begin(store: &'a mut Store, base: &'a Base) -> Result<Self> {
         let file = store.write()?;
         let (describer, settings) = (Describer::from_bytes(&file.model()?)?, file.settings()?);
-        Ok(Self { file, base, describer, settings })
+        Ok(Self { file, base, describer, settings, has_removed: false })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -49,11 +51,14 @@ impl<'a> Session<'a> {
         if self.is_empty() {
             self.settings.tile = asked;
         }
+        if self.settings.tile == asked {
+            return Ok(());
+        }
         let [stored, asked] = [self.settings.tile, asked].map(|tile| match tile {
             Some(side) => format!("tiles of {side} pixels"),
             None => "whole images".into(),
         });
-        if stored == asked { Ok(()) } else { Err(Error::Mismatch { stored, asked }) }
+        Err(Error::Mismatch { stored, asked })
     }
 
     /// Does some work whole or not at all. Gives the reason if an image stopped it.
@@ -73,6 +78,17 @@ impl<'a> Session<'a> {
         }
     }
 
+    pub fn finish(mut self) -> Result<()> {
+        if self.has_removed {
+            let mut files = Vec::new();
+            self.file.for_each_entry(|_, entry| files.extend(self.base.path(&entry.origin)))?;
+            self.settings.folders.retain(self.base, &files);
+        }
+        self.file.set_settings(&self.settings)?;
+        Ok(self.file.finish()?)
+    }
+
+    /// Makes the changes so far permanent, and goes on.
     pub fn commit(&mut self) -> Result<()> {
         self.file.set_settings(&self.settings)?;
         Ok(self.file.commit()?)
@@ -81,7 +97,7 @@ impl<'a> Session<'a> {
 
 /// Fails unless an index with this model can be said to have the descriptor.
 pub(crate) fn require_descriptor(stored: &Describer, asked: &Descriptor) -> Result<()> {
-    if stored.recipe().agrees_with(asked) {
+    if stored.recipe().answers_to(asked) {
         return Ok(());
     }
     Err(Error::Mismatch {

@@ -23,6 +23,9 @@ pub(crate) fn describe(
     cache: &Cache,
     mut written: impl FnMut(&mut Session, usize, usize) -> Result<()>,
 ) -> Result<()> {
+    if tasks.is_empty() {
+        return Ok(());
+    }
     let (describer, is_tiled) = (session.describer().clone(), session.settings.tile.is_some());
     let task = |input| &tasks[tasks.partition_point(|task| task.input < input)];
     let keep = |input| keep(&describer, &task(input).entry.origin);
@@ -34,11 +37,14 @@ pub(crate) fn describe(
         )?;
         let images = batch.chunk_by(|a, b| a.0.rows[0].input == b.0.rows[0].input);
         let images = Vec::from_iter(images.map(|image| (task(image[0].0.rows[0].input), image)));
-        let files = images.iter().filter_map(|(task, _)| Some((task.input, task.state?)));
+        let unhashed = images.iter().filter(|(task, _)| task.known_hash().is_none());
+        let files = unhashed.filter_map(|(task, _)| Some((task.input, task.state?)));
         let hashes = Files { base: session.base, collection }.hashes(files.collect());
         let record = |&(task, pictures): &(&Task, &[Picture])| {
             let mut record = record(&describer, task, pictures, is_tiled);
-            record.entry.stamp = task.state.map(|state| stamp(state, hashes.get(&state).copied()));
+            record.entry.stamp = task
+                .state
+                .map(|state| stamp(state, task.known_hash().or(hashes.get(&state).copied())));
             record
         };
         session.file.put(images.par_iter().map(record).collect())?;

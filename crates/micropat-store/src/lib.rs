@@ -15,8 +15,7 @@
 //! let rows = Rows { tiles: vec![], data: vec![1, 2, 3] };
 //! let mut file = store.write()?;
 //! file.put(vec![Record { id: None, entry, rows, histograms: None }])?;
-//! file.commit()?;
-//! drop(file);
+//! file.finish()?;
 //!
 //! let file = store.read()?;
 //! let (id, entry) = file.entries()?.remove(0);

@@ -110,15 +110,18 @@ impl<'a> Reader<'a> {
 
     /// Checks the structure of the whole file, and every checksum.
     pub fn verify(&self) -> Result<()> {
-        let check = "PRAGMA quick_check(1)";
-        if self.connection.query_row(check, [], |row| row.get::<_, String>(0))? != "ok" {
-            return Err(Error::damaged("its pages do not fit together"));
-        }
+        self.verify_pages()?;
         for table in ["settings", "model", "histograms"] {
             load::<2>(self.connection, &format!("SELECT * FROM {table}"), [], |_| Some(()))?;
         }
         self.for_each_entry(|_, _| ())?;
         self.for_each_block(|_| ())
+    }
+
+    pub(crate) fn verify_pages(&self) -> Result<()> {
+        let verdict: String =
+            self.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        if verdict == "ok" { Ok(()) } else { Err(Error::damaged("its pages do not fit together")) }
     }
 
     pub(crate) fn setting<T: DeserializeOwned>(&self, name: &str) -> Result<T> {

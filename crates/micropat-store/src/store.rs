@@ -118,7 +118,7 @@ impl Store {
                     None,
                 )?;
                 let mut copy = Box::new(Self::over(memory, self.upgrade));
-                copy.write()?.commit()?;
+                copy.write()?.finish()?;
                 copy
             }
         };
@@ -148,12 +148,16 @@ impl Store {
         let vacuum = self.connection.execute_batch("PRAGMA cache_spill = ON; VACUUM");
         self.connection.execute_batch("PRAGMA cache_spill = OFF")?;
         vacuum.map_err(|cause| Error::NotCompacted(cause.to_string()))?;
-        let mut writer = self.write()?;
+        let mut writer = match self.write() {
+            // The file is clean, and is merely compacted once more later.
+            Err(Error::Busy) => return Ok(()),
+            other => other?,
+        };
         // Another writer may have removed more since.
         if generation(writer.connection)? == before {
             writer.mark_compacted();
         }
-        writer.commit()
+        writer.finish()
     }
 
     fn over(connection: Connection, upgrade: Upgrade) -> Self {
@@ -174,7 +178,7 @@ fn fill(connection: Connection, model: &[u8], settings: &impl Serialize) -> Resu
     let mut writer = Writer::of_new_tables(reader, &mut verified)?;
     writer.set_model(model)?;
     writer.set_settings(settings)?;
-    writer.commit()
+    writer.finish()
 }
 
 fn version(connection: &Connection) -> Result<i32> {

@@ -50,6 +50,7 @@ impl<'a> Writer<'a> {
 
     /// Makes the tables first, with nothing in them.
     pub(crate) fn of_new_tables(reader: Reader<'a>, verified: &'a mut Option<i64>) -> Result<Self> {
+        reader.verify_pages()?;
         lay_out(reader.connection)?;
         *verified = Some(generation(reader.connection)?);
         Self::new(reader, verified)
@@ -111,9 +112,8 @@ impl<'a> Writer<'a> {
     /// Removes images. Their last traces go when the store is [compacted](crate::Store::compact).
     pub fn remove(&mut self, ids: &[Id]) -> Result<()> {
         for id in ids {
-            let run = self
-                .sound()
-                .map(|connection| |sql| connection.prepare_cached(sql)?.execute([id]))?;
+            let connection = self.sound()?;
+            let run = |statement| connection.prepare_cached(statement)?.execute([id]);
             run("DELETE FROM histograms WHERE image = ?")?;
             self.reader.contents.images -= run("DELETE FROM images WHERE id = ?")?;
             self.reader.contents.to_compact = true;
@@ -136,10 +136,20 @@ impl<'a> Writer<'a> {
 
     /// Makes the changes so far permanent, and goes on writing.
     pub fn commit(&mut self) -> Result<()> {
-        self.set(CONTENTS, &self.contents())?;
-        self.connection.execute_batch("COMMIT; BEGIN IMMEDIATE")?;
+        self.end()?;
+        self.connection.execute_batch("BEGIN IMMEDIATE")?;
         // Another writer may have slipped in between the two statements.
         if generation(self.connection)? == self.generation { Ok(()) } else { Err(Error::Busy) }
+    }
+
+    /// Makes the changes permanent, and lets others write.
+    pub fn finish(mut self) -> Result<()> {
+        self.end()
+    }
+
+    fn end(&mut self) -> Result<()> {
+        self.set(CONTENTS, &self.contents())?;
+        Ok(self.connection.execute_batch("COMMIT")?)
     }
 
     pub(crate) fn mark_compacted(&mut self) {
@@ -150,7 +160,8 @@ impl<'a> Writer<'a> {
         if !changes.is_empty() {
             let added: usize = changes.values().flatten().map(Rows::count).sum();
             let replaced = blocks::splice(self.sound()?, changes)?;
-            self.reader.contents.vectors = self.contents.vectors + added - replaced;
+            self.reader.contents.vectors =
+                self.contents.vectors.saturating_add(added).saturating_sub(replaced);
         }
         Ok(())
     }

@@ -6,11 +6,11 @@ use image::codecs::png::PngEncoder;
 use image::{ImageBuffer, Luma, Primitive};
 use micropat::{Descriptor, Notice, Observer};
 use ndarray::{ArrayView2, Axis};
-use ndarray_npy::WriteNpyExt;
 use serde_json::json;
 
 use crate::context::Context;
 use crate::draft::write_file;
+use crate::npy::Npy;
 use crate::output::{self, Format};
 
 /// Write the code of each pixel as an image or an array
@@ -52,10 +52,16 @@ impl Codes {
             "the code images differ in size; name one pattern on one pyramid level, such as -d lbp:pyramid=1"
         );
         let labels = images.iter().map(|image| image.labels).max().unwrap_or(0);
-        write_file(path, |out| match (format, &planes[..]) {
-            (Format::Png, _) => write_png(&planes, labels, out),
-            (_, [only]) => Ok(only.write_npy(out)?),
-            _ => Ok(ndarray::stack(Axis(0), &planes)?.write_npy(out)?),
+        write_file(path, |out| {
+            if *format == Format::Png {
+                return write_png(&planes, labels, out);
+            }
+            let mut npy = Npy::new(out)?;
+            match &planes[..] {
+                [only] => npy.append(only.view())?,
+                all => all.iter().try_for_each(|plane| npy.append(plane.insert_axis(Axis(0))))?,
+            }
+            Ok(npy.finish()?)
         })?;
 
         if context.json {

@@ -9,13 +9,7 @@ use micropat_match::Metric;
 use super::part::{Feature, Part};
 use super::reduction::LearnedTerm;
 use crate::channel::Channel;
-use crate::frame::{Preparation, Scale};
-
-/// A JPEG that is decoded at a reduced size keeps this many pixels across each of the working size.
-const OVERSAMPLING: usize = 2;
-
-/// The histograms of a smaller picture have too few pixels to average out what a reduced JPEG changes.
-const LEAST_REDUCED_SIDE: usize = 256;
+use crate::frame::Preparation;
 
 /// A parsed and validated descriptor string. It prints back with every default filled in.
 ///
@@ -100,17 +94,16 @@ impl Descriptor {
 
     /// The least that a decoder must deliver, for histograms that are nearly those of the full image.
     pub fn read_options(&self) -> ReadOptions {
-        let ReadOptions { colour, shrink_to } = self.least_read_options();
-        let is_large =
-            |part: &Part| matches!(part.preparation.scale, Scale::Within(LEAST_REDUCED_SIDE..));
-        let shrink_to = shrink_to.filter(|_| self.parts.iter().all(is_large));
-        ReadOptions { colour, shrink_to: shrink_to.map(|side| side.saturating_mul(OVERSAMPLING)) }
+        self.read_options_by(Preparation::faithful_side)
     }
 
-    /// The least that its terms can be computed from at all.
-    pub(crate) fn least_read_options(&self) -> ReadOptions {
-        let sides: Option<Vec<_>> =
-            self.parts.iter().map(|part| part.preparation.side_needed()).collect();
+    /// The same terms, printing as `name` does.
+    pub(crate) fn named(self, name: String) -> Self {
+        Self { terms: vec![Term::Whole(name)], ..self }
+    }
+
+    pub(crate) fn read_options_by(&self, side: fn(&Preparation) -> Option<usize>) -> ReadOptions {
+        let sides: Option<Vec<_>> = self.parts.iter().map(|part| side(&part.preparation)).collect();
         ReadOptions {
             colour: self.channels().any(Channel::needs_colour),
             shrink_to: sides.and_then(|sides| sides.into_iter().max()),

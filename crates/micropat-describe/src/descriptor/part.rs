@@ -70,7 +70,9 @@ fn preparation(keys: &mut Keys) -> Result<Preparation> {
             Scale::Exact { size, anchors: keys.get("anchors", Anchors::eyes(size))?.0 }
         }
         (_, Some(0)) => return Err(keys.error("within must be above 0")),
-        (_, Some(side)) => Scale::Within(side),
+        (_, Some(side)) => {
+            Scale::Within { side, blocks: keys.optional("blocks")?.unwrap_or(false) }
+        }
         (None, None) => Scale::Native,
     };
     let tan_triggs = keys.choice("light", &[("none", false), ("tan-triggs", true)])?;

@@ -36,6 +36,8 @@ impl Layout {
     pub fn added_to(self, describer: &Describer) -> Result<Describer> {
         let mut saved = SavedModel::from(describer);
         self.add_to(&mut saved);
+        // An index that has seen no deep image has no whites by size to keep to.
+        saved.white_by_size = !saved.whites.is_empty();
         saved.into_describer()
     }
 
@@ -46,8 +48,6 @@ impl Layout {
             white,
         };
         saved.whites.extend(self.whites.into_iter().map(white));
-        // A model that has seen no deep image has no whites by size to keep to.
-        saved.white_by_size = !saved.whites.is_empty();
         saved.cells = Some(self.cells);
     }
 }

@@ -75,10 +75,7 @@ impl From<&Describer> for SavedModel {
 
 impl SavedModel {
     pub fn into_describer(self) -> Result<Describer> {
-        let spelled_out: Descriptor = self.terms.parse()?;
-        // The short name stays only while it still means the stored terms.
-        let named = self.name.parse().ok().filter(|named| *named == spelled_out);
-        let mut recipe = Recipe::new(named.unwrap_or(spelled_out));
+        let mut recipe = Recipe::new(self.terms.parse::<Descriptor>()?.named(self.name));
         let settled = self.whites.iter().map(|saved| ((saved.float, saved.size), saved.white));
         recipe.white = CollectionWhite { settled: settled.collect(), by_size: self.white_by_size };
         recipe.rough_scaling = self.rough_scaling;

@@ -55,72 +55,61 @@ pub(crate) struct Task {
     pub input: usize,
     /// The entry that it replaces.
     pub id: Option<Id>,
-    /// Its stamp is left to whoever reads the file.
+    /// Its new stamp is left to whoever reads the file.
     pub entry: Entry,
     pub state: Option<FileState>,
 }
 
-/// What a file is recognised by at another path.
-#[derive(PartialEq, Eq, Hash)]
-enum Content<'a> {
-    Hash(Hash),
-    /// Length, time and name, for an entry without a hash.
-    Likeness(u64, i64, &'a [u8]),
+impl Task {
+    /// The hash that its entry has, if the file has not changed since.
+    pub fn known_hash(&self) -> Option<Hash> {
+        hash_of(self.entry.stamp, self.state)
+    }
 }
+
+/// An offer, with the position of the entry that has its path or its file.
+type Matched<'a> = (Offer<'a>, Option<usize>);
 
 pub(crate) fn plan(offers: Vec<Offer>, stored: &[(Id, Entry)], disk: &impl Disk) -> Plan {
     let Merged { mut offers, conflicts, aliases } = merge(offers, stored);
     let presences = locate(&mut offers, stored, disk);
+    let gone = Vec::from_iter((0..stored.len()).filter(|&at| presences[at] == Presence::Gone));
     let mut plan = Plan { conflicts, aliases, ..Plan::default() };
 
-    let is_as_stamped = |(offer, own): &(Offer, Option<usize>)| {
-        let known = own.and_then(|at| stored[at].1.stamp).filter(|known| known.hash.is_some());
-        known.is_some_and(|known| offer.state.is_some_and(|now| stamp(now, known.hash) == known))
-    };
-    let gone = Vec::from_iter((0..stored.len()).filter(|&at| presences[at] == Presence::Gone));
-    let (untouched, touched): (Vec<_>, Vec<_>) = offers.iter().partition(|it| is_as_stamped(it));
+    let mut touched = Vec::new();
+    for matched @ (offer, own) in &offers {
+        match own
+            .map(|at| &stored[at])
+            .filter(|(_, entry)| hash_of(entry.stamp, offer.state).is_some())
+        {
+            Some(own) => plan.keep(offer, own, own.1.stamp),
+            None => touched.push(matched),
+        }
+    }
     // Only a file that has the length of a loose entry can be that entry's.
-    let loose = touched.iter().filter_map(|(_, own)| *own).chain(gone.iter().copied());
-    let lengths: FxHashSet<_> = loose.filter_map(|at| Some(stored[at].1.stamp?.bytes)).collect();
+    let lengths: FxHashSet<_> =
+        loose(&touched, &gone).filter_map(|at| Some(stored[at].1.stamp?.bytes)).collect();
     let files = touched.iter().filter_map(|(offer, _)| Some((offer.input, offer.state?)));
     let hashes = disk.hashes(files.filter(|(_, state)| lengths.contains(&state.bytes)).collect());
     let stamp_of = |offer: &Offer| offer.state.map(|now| stamp(now, hashes.get(&now).copied()));
 
-    for (offer, own) in untouched {
-        let own = &stored[own.expect("it has a stamp")];
-        plan.keep(offer, own, own.1.stamp);
-    }
     let mut changed = Vec::new();
-    for (offer, own) in touched {
+    for matched @ (offer, own) in touched {
         match own.map(|at| &stored[at]).filter(|(_, entry)| is_same(entry.stamp, stamp_of(offer))) {
             Some(own) => plan.keep(offer, own, stamp_of(offer)),
-            None => changed.push((offer, *own)),
+            None => changed.push(matched),
         }
     }
-
-    let mut loose = FxHashMap::<_, VecDeque<usize>>::default();
-    for at in changed.iter().filter_map(|(_, own)| *own).chain(gone.iter().copied()) {
-        let Entry { origin, stamp, .. } = &stored[at].1;
-        if let Some(content) = contents(origin, *stamp).next() {
-            loose.entry((content, cut(origin))).or_default().push_back(at);
-        }
-    }
-    let sources = Vec::from_iter(changed.iter().map(|&(offer, _)| {
-        let mut contents = contents(&offer.origin, stamp_of(offer));
-        contents.find_map(|content| loose.get_mut(&(content, cut(&offer.origin)))?.pop_front())
-    }));
+    let sources = sources(&changed, stored, loose(&changed, &gone), stamp_of);
     let moved: FxHashSet<_> = sources.iter().flatten().collect();
-    for (&(offer, own), source) in changed.iter().zip(&sources) {
+    for ((offer, own), source) in changed.into_iter().zip(&sources) {
         let replaced = own.filter(|at| !moved.contains(at)).map(|at| stored[at].0);
-        let Some(source @ (id, entry)) = source.map(|at| &stored[at]) else {
-            plan.describe(offer, replaced, own.map(|at| &stored[at].1));
-            continue;
-        };
-        plan.superseded.extend(replaced);
-        if entry.stamp.is_some_and(|known| known.hash.is_some()) {
-            plan.keep(offer, source, stamp_of(offer));
-        } else {
-            plan.describe(offer, Some(*id), Some(entry));
+        match source {
+            Some(at) => {
+                plan.superseded.extend(replaced);
+                plan.keep(offer, &stored[*at], stamp_of(offer));
+            }
+            None => plan.describe(offer, replaced, own.map(|at| &stored[at].1)),
         }
     }
     let vanished = gone.iter().filter(|at| !moved.contains(at));
@@ -129,13 +118,34 @@ pub(crate) fn plan(offers: Vec<Offer>, stored: &[(Id, Entry)], disk: &impl Disk)
     plan
 }
 
+/// The entries whose content may now be elsewhere: those of these offers, and those that are gone.
+fn loose(offers: &[&Matched], gone: &[usize]) -> impl Iterator<Item = usize> {
+    offers.iter().filter_map(|(_, own)| *own).chain(gone.iter().copied())
+}
+
+/// For each offer, the loose entry that has its content. No entry is given twice.
+fn sources(
+    offers: &[&Matched],
+    stored: &[(Id, Entry)],
+    loose: impl Iterator<Item = usize>,
+    stamp_of: impl Fn(&Offer) -> Option<Stamp>,
+) -> Vec<Option<usize>> {
+    let mut by_content = FxHashMap::<_, VecDeque<usize>>::default();
+    for at in loose {
+        let Entry { origin, stamp, .. } = &stored[at].1;
+        if let Some(hash) = stamp.and_then(|stamp| stamp.hash) {
+            by_content.entry((hash, cut(origin))).or_default().push_back(at);
+        }
+    }
+    let source = offers.iter().map(|(offer, _)| {
+        by_content.get_mut(&(stamp_of(offer)?.hash?, cut(&offer.origin)))?.pop_front()
+    });
+    source.collect()
+}
+
 /// Looks for the files of the entries that no offer names. An offer that reaches such a file by
 /// another path becomes that entry's.
-fn locate(
-    offers: &mut [(Offer, Option<usize>)],
-    stored: &[(Id, Entry)],
-    disk: &impl Disk,
-) -> Vec<Presence> {
+fn locate(offers: &mut [Matched], stored: &[(Id, Entry)], disk: &impl Disk) -> Vec<Presence> {
     let mut offered = vec![false; stored.len()];
     for (offer, own) in offers.iter_mut() {
         *own = own.filter(|_| offer.state.is_some());
@@ -191,6 +201,12 @@ pub(crate) fn stamp(state: FileState, hash: Option<Hash>) -> Stamp {
     Stamp { bytes: state.bytes, modified: state.modified, changed: Some(state.changed), hash }
 }
 
+/// The hash in a stamp, if the file has not been touched since.
+fn hash_of(known: Option<Stamp>, now: Option<FileState>) -> Option<Hash> {
+    let known = known?;
+    known.hash.filter(|_| now.is_some_and(|now| stamp(now, known.hash) == known))
+}
+
 /// Whether a file still has the content that it was stamped with.
 fn is_same(known: Option<Stamp>, now: Option<Stamp>) -> bool {
     known.zip(now).is_some_and(|(known, now)| match known.hash {
@@ -200,14 +216,4 @@ fn is_same(known: Option<Stamp>, now: Option<Stamp>) -> bool {
                 && known.changed.is_none_or(|time| Some(time) == now.changed)
         }
     })
-}
-
-/// The surest first.
-fn contents(origin: &Origin, stamp: Option<Stamp>) -> impl Iterator<Item = Content<'_>> {
-    let name = match origin {
-        Origin::File { path, .. } => path.rsplit(|&byte| byte == b'/').next().unwrap_or_default(),
-        Origin::Memory(_) => &[],
-    };
-    let likeness = stamp.map(|stamp| Content::Likeness(stamp.bytes, stamp.modified, name));
-    stamp.and_then(|stamp| stamp.hash).map(Content::Hash).into_iter().chain(likeness)
 }

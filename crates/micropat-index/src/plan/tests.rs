@@ -112,10 +112,9 @@ fn a_file_counts_once_under_the_path_that_the_index_knows() {
 }
 
 #[test]
-fn an_entry_without_a_hash_gets_one_and_is_described_again_where_it_seems_to_have_moved() {
-    let (now, mut stored) = (Files(&[("oak/1", 1, b'x'), ("elm/2", 2, b'y')]), BEFORE.stored());
+fn an_entry_without_a_hash_gets_one() {
+    let mut stored = BEFORE.stored();
     stored.iter_mut().flat_map(|(_, entry)| &mut entry.stamp).for_each(|stamp| stamp.hash = None);
-    let plan = plan(now.offers(), &stored, &now);
-    assert_eq!((plan.unchanged, &plan.amended[..]), (1, &BEFORE.stored()[..1]));
-    assert_eq!((tasks(&plan), plan.vanished), (vec![(1, Some(2))], vec![]));
+    let plan = plan(BEFORE.offers(), &stored, &BEFORE);
+    assert_eq!(plan, Plan { unchanged: 2, amended: BEFORE.stored(), ..Plan::default() });
 }

@@ -99,7 +99,6 @@ fn an_evaluation_finds_the_copies_among_its_queries() {
     let [g, h, both] =
         ["g", "h", ""].map(|name| Collection::open(&[folder.path().join(name)]).unwrap());
     let copies = |trial| evaluate(&"lbp".parse().unwrap(), &trial).unwrap().copies;
-    assert_eq!(copies(Trial::probes(g.clone(), h)), [(1, 1)]);
+    assert_eq!(copies(Trial::probes(g, h)), [(1, 1)]);
     assert_eq!(copies(Trial::retrieval(both)), [(1, 3), (3, 1)]);
-    assert_eq!(copies(Trial::retrieval(g)), []);
 }

@@ -190,9 +190,27 @@ fn labels_from_a_list_outlast_indexing_the_folder() {
 fn pruning_takes_missing_files_but_no_urls_or_images_from_memory() {
     for (name, pruned, left) in [("texture-gone", 12, 1), ("urls", 0, 12), ("memory", 0, 12)] {
         let mut work = Work::named(name);
+        // The files of a folder that is gone too may be on a drive that is unplugged.
+        let paths = work.items().into_iter().filter_map(|item| item.path);
+        for path in paths.filter(|path| path.starts_with(&work.folder)) {
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+        }
         let prune = AddOptions { prune: true, ..AddOptions::default() };
         assert_eq!(work.index.add(&in_memory(&[]), prune).unwrap().pruned, pruned);
         assert_eq!(work.entries().len(), left);
+    }
+}
+
+#[test]
+fn entries_follow_a_folder_that_was_renamed_before_the_first_change() {
+    for name in ["texture", "face", "tiled"] {
+        let mut work = Work::named(name);
+        let (before, first) = (work.index.info().unwrap(), work.items().remove(0));
+        let images = work.folder.join("images");
+        fs::rename(first.path.unwrap().parent().unwrap(), images.join("renamed")).unwrap();
+        let done = work.index.add(&Collection::open(&[images]).unwrap(), AddOptions::default()).unwrap();
+        assert_eq!((done.added, done.updated, done.vanished), (0, before.labels[&first.label], 0));
+        assert_eq!(work.index.info().unwrap().labels["renamed"], done.updated);
     }
 }
 
