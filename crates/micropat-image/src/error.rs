@@ -99,10 +99,18 @@ impl From<io::Error> for Error {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Warning {
-    /// The file has several pages or frames.
+    /// The file has several pages, planes or frames.
     FirstFrame,
     /// The file has several channels that are not colours.
     FirstChannel,
+    /// The file has channels beyond its colours and alpha.
+    ExtraChannels,
+    /// The file has a table of colours that is only for display.
+    LookupTable,
+    /// Nearly all of the picture is transparent, so its alpha may really be data.
+    HiddenByAlpha,
+    /// A JPEG has all its scans but no end marker, so nothing shows where its pixels end.
+    NoEndMarker,
     /// The orientation could not be read.
     BrokenExif,
     /// A mask with blurred or noisy edges was made binary.
@@ -114,8 +122,15 @@ pub enum Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::FirstFrame => "only the first of several pages or frames was used",
+            Self::FirstFrame => "only the first of several pages, planes or frames was used",
             Self::FirstChannel => "only the first of several channels was used",
+            Self::ExtraChannels => "the channels beyond the colours were left out",
+            Self::LookupTable => "the stored values were used, not ImageJ's display lookup table",
+            Self::HiddenByAlpha => {
+                "transparency hides nearly all of the picture; if the last channel is data, \
+                 do not save it as alpha"
+            }
+            Self::NoEndMarker => "the JPEG has no end marker, so its last rows may be damaged",
             Self::BrokenExif => "the EXIF data is broken, so the image was not turned upright",
             Self::Negative => {
                 "many of its values are negative, and histograms of levels count those as 0; add an \

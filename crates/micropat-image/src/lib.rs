@@ -33,6 +33,7 @@ mod plane;
 mod read;
 mod resize;
 mod sample;
+mod transparency;
 mod whole;
 mod ycbcr;
 

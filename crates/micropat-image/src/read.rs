@@ -8,7 +8,7 @@ use crate::formats::{self, Model, Orientation, Raster, Samples};
 use crate::limits::zeros;
 use crate::planar::Encoding;
 use crate::plane::with_samples;
-use crate::{Image, Plane, ReadOptions, Result, Sample, Warning, depth};
+use crate::{Image, Plane, ReadOptions, Result, Sample, Warning, depth, transparency};
 
 /// An image from a file.
 #[derive(Debug, Clone)]
@@ -36,7 +36,11 @@ pub fn decode(bytes: &[u8], options: ReadOptions) -> Result<Decoded> {
 }
 
 pub(crate) fn develop(raster: Raster, colour: bool) -> Result<Decoded> {
-    let Raster { samples, model, white, orientation, warnings, .. } = raster;
+    let Raster { samples, model, white, orientation, mut warnings, .. } = raster;
+    warnings.extend((model == Model::FalseColour).then_some(Warning::LookupTable));
+    warnings.extend(
+        transparency::hides_picture(&samples, &model, white).then_some(Warning::HiddenByAlpha),
+    );
     let mut image = match (samples, &model, white) {
         (Samples::U8(indices), Model::Palette(palette), _) => {
             from_model(look_up(&indices, palette)?, &Model::Direct, None, colour)
@@ -66,7 +70,9 @@ fn from_model<T: Sample>(
     match model {
         Model::Negative => {
             let mut grey = samples.slice_axis_mut(Axis(2), (..1).into());
-            let white = depth::white(grey.view(), white)?;
+            // Integers are inverted about the most that their bits can hold, however dark they are.
+            let is_u16 = size_of::<T>() == 2;
+            let white = depth::white(grey.view(), white.or(is_u16.then_some(u16::MAX)))?;
             grey.mapv_inplace(|level| T::nearest(white - level.into()));
         }
         Model::Cmyk => samples = remove_black(samples, white)?,

@@ -25,7 +25,8 @@ impl Folders {
 
     /// Forgets those that hold none of these files, since a folder's name may be a person's.
     pub fn retain(&mut self, base: &Base, files: &[PathBuf]) {
-        let used: HashSet<_> = files.iter().filter_map(|file| file.parent()).flat_map(Path::ancestors).collect();
+        let used: HashSet<_> =
+            files.iter().filter_map(|file| file.parent()).flat_map(Path::ancestors).collect();
         self.0.retain(|stored, _| used.contains(base.absolute(stored.as_ref()).as_path()));
     }
 

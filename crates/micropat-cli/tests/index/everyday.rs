@@ -10,7 +10,7 @@ fn a_folder_is_indexed_searched_sorted_from_and_thinned() {
     assert_eq!(work.run("index i set", 0)[0], "12 added\n");
     assert_eq!(work.run("index i set i", 0)[0], "0 added, 12 unchanged\n");
     let info = work.json("info i");
-    assert_eq!([&info["images"], &info["labels"], &info["format_version"]], [12, 3, 1]);
+    assert_eq!([&info["images"], &info["labels"], &info["format_version"]], [12, 3, 2]);
     assert!(
         info["descriptor"].as_str().unwrap().starts_with("texture") && info["dimension"].is_u64()
     );

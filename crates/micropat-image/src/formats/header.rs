@@ -5,10 +5,10 @@ use std::io::{BufReader, Cursor};
 use std::path::Path;
 
 use image::codecs::pnm::PnmDecoder;
-use tiff::tags::{SampleFormat, Tag};
 
 use super::sniff::Format;
 use super::source::Source;
+use super::tiff;
 
 /// The type that an image's samples are read as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -39,14 +39,7 @@ fn of(source: &mut dyn Source) -> Option<Depth> {
     let bits = match Format::of(start)? {
         Format::Png => u16::from(*start.get(PNG_BITS)?),
         Format::Pnm if PnmDecoder::new(&mut *source).ok()?.header().maximal_sample() > 255 => 16,
-        Format::Tiff => {
-            let mut decoder = tiff::decoder::Decoder::new(source).ok()?;
-            let mut first = |tag| decoder.find_tag_unsigned_vec(tag).ok()??.first().copied();
-            match first(Tag::SampleFormat).and_then(SampleFormat::from_u16) {
-                Some(SampleFormat::Int | SampleFormat::IEEEFP) => 32,
-                _ => first(Tag::BitsPerSample)?,
-            }
-        }
+        Format::Tiff => tiff::bits(source).ok()?,
         _ => 8,
     };
     Some(match bits {

@@ -6,12 +6,14 @@ pub(crate) mod header;
 mod jpeg;
 mod orientation;
 mod png;
+mod png_text;
 mod raster;
 mod simple;
 pub(crate) mod sniff;
 mod source;
+mod tag;
 mod tiff;
-mod tiff_samples;
+mod webp;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -54,7 +56,7 @@ fn decode_as(format: Format, source: &mut dyn Source, options: ReadOptions) -> R
         Format::Gif => gif::decode(source),
         Format::Pnm => simple::pnm(source),
         Format::Bmp => simple::bmp(source),
-        Format::WebP => simple::webp(source),
+        Format::WebP => webp::decode(source),
         Format::Unsupported(name) => Err(Error::Unsupported(name.to_owned())),
     }
 }

@@ -3,27 +3,39 @@
 use std::io::Cursor;
 
 use ndarray::{Array2, ArrayView2, Axis};
-use tiff::tags::Tag;
 
 use super::directory::Directory;
+use super::tag::Tag;
+use crate::Result;
 use crate::plane::packed;
 
 /// The value of the orientation tag, 1 to 8.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Orientation(u16);
+pub(crate) struct Orientation(u32);
 
 impl Orientation {
     pub(crate) const UPRIGHT: Self = Self(1);
 
-    /// `None` if the data is broken.
-    pub(super) fn from_exif(exif: &[u8]) -> Option<Self> {
-        let exif = exif.strip_prefix(b"Exif\0\0").unwrap_or(exif);
-        Self::from_directory(&Directory::read(&mut Cursor::new(exif)).ok()?)
+    /// What EXIF says, or else XMP. `None` if that is broken.
+    pub(super) fn of_metadata(exif: Option<&[u8]>, xmp: &[u8]) -> Option<Self> {
+        let in_exif = exif.map_or(Ok(None), |exif| {
+            let mut exif = Cursor::new(exif.strip_prefix(b"Exif\0\0").unwrap_or(exif));
+            Directory::first(&mut exif)?.number(Tag::Orientation)
+        });
+        Self::choose(in_exif, || in_xmp(&String::from_utf8_lossy(xmp)))
     }
 
-    /// `None` if the tag has no meaning. Cameras write 0 for "unknown".
-    pub(super) fn from_directory(directory: &Directory) -> Option<Self> {
-        let value = directory.value(Tag::Orientation).unwrap_or(0);
+    /// The same for a TIFF, whose directory is its EXIF.
+    pub(super) fn of_tiff(directory: &mut Directory) -> Option<Self> {
+        Self::choose(directory.number(Tag::Orientation), || in_xmp(&directory.text(Tag::Xmp)))
+    }
+
+    fn choose(exif: Result<Option<u32>>, xmp: impl FnOnce() -> Option<u32>) -> Option<Self> {
+        let value = match exif {
+            Ok(value) => value.or_else(xmp).unwrap_or(1),
+            Err(_) => xmp()?,
+        };
+        // Cameras write 0 for "unknown".
         (value <= 8).then_some(Self(value.max(1)))
     }
 
@@ -40,4 +52,12 @@ impl Orientation {
         }
         packed(stored)
     }
+}
+
+/// The value of `tiff:Orientation`, as an attribute or an element.
+fn in_xmp(xmp: &str) -> Option<u32> {
+    xmp.split("tiff:Orientation").skip(1).find_map(|rest| {
+        let value = rest.trim_start().strip_prefix(['=', '>'])?;
+        value.trim_start().trim_start_matches(['"', '\'']).chars().next()?.to_digit(10)
+    })
 }

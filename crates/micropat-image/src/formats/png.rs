@@ -1,15 +1,16 @@
 //! PNG, with palette indices kept.
 
-use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
+use png::{BitDepth, ColorType, Decoder, DecodingError, Limits, Transformations};
 
+use super::png_text;
 use super::raster::{Model, Raster, Samples, interleaved, palette, unpack};
 use super::source::Source;
 use crate::limits::zeros;
 use crate::{Error, Result, Size, Warning};
 
 pub(super) fn decode(source: &mut dyn Source) -> Result<Raster> {
-    let mut decoder = Decoder::new(source);
-    decoder.set_ignore_text_chunk(true);
+    // Text counts towards the limit, and Photoshop's XMP can run to tens of megabytes.
+    let mut decoder = Decoder::new_with_limits(source, Limits { bytes: 1 << 28 });
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(explain)?;
     let size = Size::declared(header.size()).checked()?;
@@ -38,7 +39,7 @@ pub(super) fn decode(source: &mut dyn Source) -> Result<Raster> {
         }
         Samples::U8(interleaved(size, samples)?)
     };
-    // EXIF may follow the pixels. They are whole by now, so a damaged ending does no harm.
+    // Metadata may follow the pixels. They are whole by now, so a damaged ending does no harm.
     let _ = reader.finish();
 
     let info = reader.info();
@@ -51,7 +52,7 @@ pub(super) fn decode(source: &mut dyn Source) -> Result<Raster> {
     };
     let animated = info.animation_control.is_some_and(|animation| animation.num_frames > 1);
     Ok(Raster { white, ..Raster::new(samples, model) }
-        .with_exif(info.exif_metadata.as_deref())
+        .oriented(png_text::orientation(info))
         .warn_if(animated, Warning::FirstFrame))
 }
 

@@ -22,6 +22,8 @@ pub(crate) enum Model {
     Premultiplied,
     /// Grey with white at zero, then perhaps alpha.
     Negative,
+    /// Grey that a viewer was told to show through a lookup table, then perhaps alpha.
+    FalseColour,
     YCbCr,
     /// Four inks, then perhaps alpha.
     Cmyk,
@@ -56,10 +58,6 @@ impl Raster {
     pub(super) fn warn_if(mut self, condition: bool, warning: Warning) -> Self {
         self.warnings.extend(condition.then_some(warning));
         self
-    }
-
-    pub(super) fn with_exif(self, exif: Option<&[u8]>) -> Self {
-        self.oriented(exif.map_or(Some(Orientation::UPRIGHT), Orientation::from_exif))
     }
 
     /// Sets the orientation, or warns that it could not be read.

@@ -1,8 +1,6 @@
-//! PNM, BMP and WebP, for which the `image` crate's decoders give all that is needed.
+//! PNM and BMP, for which the `image` crate's decoders give all that is needed.
 
-use std::io::SeekFrom;
-
-use image::codecs::{bmp::BmpDecoder, pnm::PnmDecoder, webp::WebPDecoder};
+use image::codecs::{bmp::BmpDecoder, pnm::PnmDecoder};
 use image::{ImageDecoder, ImageError};
 use ndarray::Array3;
 
@@ -59,21 +57,6 @@ fn indices(rgb: &Array3<u8>, colours: &[[u8; 3]]) -> Option<Array3<u8>> {
     };
     let pixels = rgb.as_slice().filter(|_| rgb.dim().2 == 3)?.as_chunks().0;
     interleaved(Size::of(rgb.shape()), pixels.iter().map(find).collect::<Option<_>>()?).ok()
-}
-
-pub(super) fn webp(source: &mut dyn Source) -> Result<Raster> {
-    // The decoder takes a short file for a corrupt one, so compare it with the length it declares.
-    let declared = source.fill_buf()?.get(4..).and_then(<[u8]>::first_chunk).copied();
-    if source.seek(SeekFrom::End(0))? < declared.map_or(0, u32::from_le_bytes).into() {
-        return Err(Error::CutOff);
-    }
-    source.rewind()?;
-    let mut decoder = WebPDecoder::new(source).map_err(explain)?;
-    let animated = decoder.has_animation();
-    let exif = decoder.exif_metadata().map_err(explain)?;
-    Ok(Raster::new(Samples::U8(pixels(decoder)?), Model::Direct)
-        .with_exif(exif.as_deref())
-        .warn_if(animated, Warning::FirstFrame))
 }
 
 fn pixels<T: Sample>(decoder: impl ImageDecoder) -> Result<Array3<T>> {

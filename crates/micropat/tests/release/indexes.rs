@@ -208,7 +208,8 @@ fn entries_follow_a_folder_that_was_renamed_before_the_first_change() {
         let (before, first) = (work.index.info().unwrap(), work.items().remove(0));
         let images = work.folder.join("images");
         fs::rename(first.path.unwrap().parent().unwrap(), images.join("renamed")).unwrap();
-        let done = work.index.add(&Collection::open(&[images]).unwrap(), AddOptions::default()).unwrap();
+        let done =
+            work.index.add(&Collection::open(&[images]).unwrap(), AddOptions::default()).unwrap();
         assert_eq!((done.added, done.updated, done.vanished), (0, before.labels[&first.label], 0));
         assert_eq!(work.index.info().unwrap().labels["renamed"], done.updated);
     }
