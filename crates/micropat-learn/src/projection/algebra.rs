@@ -46,11 +46,14 @@ pub(super) fn gram<T: LinalgScalar + Send + Sync>(a: ArrayView2<T>) -> Array2<T>
     out
 }
 
-/// The inverse of a positive definite matrix, by halves through the Schur complement.
+/// The inverse of a positive definite matrix. nalgebra's makes no use of matrix products, so a large
+/// matrix is halved through its Schur complement until the blocks fit the cache.
 pub(super) fn invert(matrix: ArrayView2<f64>) -> Array2<f64> {
-    let half = matrix.nrows() / 2;
-    if half == 0 {
-        return matrix.mapv(f64::recip);
+    let (order, half) = (matrix.nrows(), matrix.nrows() / 2);
+    if order <= 32 {
+        let block = DMatrix::from_fn(order, order, |row, column| matrix[[row, column]]);
+        let inverse = block.lu().try_inverse().expect("a positive definite matrix is regular");
+        return Array2::from_shape_fn((order, order), |at| inverse[at]);
     }
     let corner = matrix.slice(s![..half, half..]);
     let upper = invert(matrix.slice(s![..half, ..half]));
