@@ -64,7 +64,7 @@ pub enum Error {
          the stored pixels, or else save the image upright"
     )]
     MaskOrientation,
-    #[error("no mask named {}.* in {}", name.display(), folder.display())]
+    #[error("no mask named {0}.* or {0}_mask.* in {1}", name.display(), folder.display())]
     NoMask { name: PathBuf, folder: PathBuf },
     #[error("two masks fit, {} and {}; remove one", .0.display(), .1.display())]
     TwoMasks(PathBuf, PathBuf),
@@ -107,6 +107,8 @@ pub enum Warning {
     ExtraChannels,
     /// The file has a table of colours that is only for display.
     LookupTable,
+    /// ImageJ's lookup table has no order, so it was taken for the picture's own colours.
+    IndexedColours,
     /// Nearly all of the picture is transparent, so its alpha may really be data.
     HiddenByAlpha,
     /// A JPEG has all its scans but no end marker, so nothing shows where its pixels end.
@@ -126,6 +128,7 @@ impl fmt::Display for Warning {
             Self::FirstChannel => "only the first of several channels was used",
             Self::ExtraChannels => "the channels beyond the colours were left out",
             Self::LookupTable => "the stored values were used, not ImageJ's display lookup table",
+            Self::IndexedColours => "ImageJ's lookup table has no order, so its colours were used",
             Self::HiddenByAlpha => {
                 "transparency hides nearly all of the picture; if the last channel is data, \
                  do not save it as alpha"

@@ -9,6 +9,8 @@
 mod common;
 
 use std::path::Path;
+use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use common::*;
@@ -126,9 +128,9 @@ fn damaged_files_give_an_image_or_an_error() {
         let _ = std::fs::remove_file(&path);
         std::fs::write(&path, &file).unwrap();
 
-        let start = Instant::now();
-        assert!(!panics(&file, &path, &mut random), "case {case} panics: {}", path.display());
-        assert!(start.elapsed() < HANG, "case {case} hangs: {}", path.display());
+        let ((done, outcome), copy) = (mpsc::channel(), path.clone());
+        thread::spawn(move || done.send(panics(&file, &copy, &mut random)));
+        assert_eq!(outcome.recv_timeout(HANG), Ok(false), "case {case}: {}", path.display());
     });
     println!("{} cases", cases.count());
 }

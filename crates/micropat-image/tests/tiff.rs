@@ -95,6 +95,8 @@ fn a_jpeg_strip_may_be_wide_but_not_incomplete() {
     let jpeg = encoded(&picture, ImageFormat::Jpeg);
     assert_eq!(decoded(&jpeg_strip(16400, &jpeg, jpeg.len())).image, decoded(&jpeg).image);
     assert!(reason(&jpeg_strip(16400, &jpeg, jpeg.len() / 2)).ends_with("ends too soon"));
+    let tall = encoded(&GrayImage::new(16, 1030).into(), ImageFormat::Jpeg);
+    assert_eq!(decoded(&jpeg_strip(16, &tall, tall.len())).image.size().height, 8);
     assert!(reason(&jpeg_strip(16000, &jpeg, jpeg.len())).ends_with("its strip or tile"));
 }
 
@@ -149,9 +151,13 @@ fn planes_in_one_directory_are_mentioned() {
     assert_eq!(decoded(&volume).warnings, [Warning::FirstFrame]);
 }
 
-/// The bytes 0 and 1, with a description and a palette.
+/// The bytes 0 and 1, with a description and a palette that runs from white to black.
 fn described(photometric: u16, description: &str) -> Vec<u8> {
-    let palette = [200, 100].repeat(3 * 128);
+    with_palette(photometric, description, &Vec::from_iter((0..256).rev()))
+}
+
+fn with_palette(photometric: u16, description: &str, greys: &[u16]) -> Vec<u8> {
+    let palette = greys.repeat(3);
     let shape: [Tag; 4] = [(256, &[2]), (257, &[1]), (258, &[8]), (273, &[8])];
     let colours: [Tag; 2] = [(262, &[photometric]), (320, &palette)];
     tiff_with_text(&[&shape[..], &colours].concat(), &[(270, description)], &[0, 1])
@@ -164,7 +170,31 @@ fn imagej_lookup_tables_are_for_display() {
         assert_eq!(file.image.luma(), &array![[0_u8, 1]].into());
         assert_eq!(file.warnings, [Warning::LookupTable]);
     }
-    assert_eq!(decoded(&described(3, "A map")).image.luma(), &array![[200_u8, 100]].into());
+    assert_eq!(decoded(&described(3, "A map")).image.luma(), &array![[255_u8, 254]].into());
+    let indexed = decoded(&with_palette(3, "ImageJ=1.54f\n", &[200, 100].repeat(128)));
+    assert_eq!(indexed.image.luma(), &array![[200_u8, 100]].into());
+    assert_eq!(indexed.warnings, [Warning::IndexedColours]);
+}
+
+#[test]
+fn a_small_file_cannot_ask_for_endless_work() {
+    let page: [Tag; 4] = [(256, &[1000]), (257, &[1000]), (258, &[8]), (262, &[1])];
+    let channels = tiff(&[&page[..], &[(273, &[0]), (277, &[3000])]].concat(), &[]);
+    assert!(reason(&channels).contains("3000 interleaved channels"));
+
+    // A Zstandard frame of a hundred blocks, each of 128 KB of sevens, for a strip of two pixels.
+    let frame = [&[0x28, 0xb5, 0x2f, 0xfd, 0, 0x88][..], &[2, 0, 0x10, 7].repeat(100)].concat();
+    assert!(reason(&strip(8, 1, &[(259, &[50000])], &frame)).ends_with("more than it should"));
+}
+
+#[test]
+fn a_strip_that_ends_too_soon_is_refused() {
+    let page: [Tag; 4] = [(256, &[64]), (257, &[64]), (258, &[1]), (262, &[1])];
+    for compression in [2, 3, 4, 5, 32773] {
+        let strip: [Tag; 3] = [(259, &[compression]), (273, &[8]), (279, &[2])];
+        let reason = reason(&tiff(&[&page[..], &strip].concat(), &[0x80, 0]));
+        assert!(reason.contains("damaged"), "{compression}: {reason}");
+    }
 }
 
 #[test]

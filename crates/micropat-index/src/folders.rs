@@ -13,12 +13,15 @@ use crate::paths::Base;
 pub(crate) struct Folders(BTreeMap<String, String>);
 
 impl Folders {
-    /// Takes in the folders of a run. Each stands for all that lie within it.
+    /// Takes in the folders of a run. Each stands for those within it that are gone.
     pub fn remember(&mut self, base: &Base, folders: &[PathBuf]) {
         for folder in folders.iter().filter(|folder| !is_empty(folder)) {
             let stored = base.stored(folder);
             let absolute = base.absolute(&stored);
-            self.0.retain(|known, _| !base.absolute(known.as_ref()).starts_with(&absolute));
+            self.0.retain(|known, _| {
+                let known = base.absolute(known.as_ref());
+                !known.starts_with(&absolute) || known.exists()
+            });
             self.0.extend(number(folder).map(|number| (stored.to_string_lossy().into(), number)));
         }
     }
@@ -43,14 +46,15 @@ impl Folders {
             known.chain(absent.iter().map(|path| (path.clone(), false))).collect();
         move |file| {
             let input = file.ancestors().skip(1).find_map(|folder| inputs.get(folder));
-            input.copied().unwrap_or_else(|| file.parent().is_some_and(Path::is_dir))
+            input.copied().unwrap_or_else(|| file.parent().is_some_and(|own| !is_empty(own)))
         }
     }
 }
 
-/// Also for one that is missing or closed.
+/// Also for one that is missing or closed, or holds only hidden files.
 fn is_empty(folder: &Path) -> bool {
-    folder.read_dir().map_or(true, |mut children| children.next().is_none())
+    let mut children = folder.read_dir().into_iter().flatten().flatten();
+    children.all(|child| child.file_name().as_encoded_bytes().starts_with(b"."))
 }
 
 fn number(folder: &Path) -> Option<String> {

@@ -15,6 +15,9 @@ pub enum Error {
         /// Its value.
         value: String,
     },
+    /// The ridge is lost in the rounding of the examples.
+    #[error("a ridge of {0} is too small for these examples; raise it")]
+    RidgeTooSmall(f32),
     /// Vectors could not be compared.
     #[error(transparent)]
     Matching(#[from] micropat_match::Error),

@@ -59,7 +59,9 @@ impl Images<'_> {
         let lone_file = self.listed.is_some() && collection.inputs().len() == 1;
         collection = collection.strict(strict || lone_file).observed(watch.clone());
         if self.listed.is_none() && !self.exclude.is_empty() {
-            let is_kept = |&at: &usize| !matches!(&self.items[at], Item::Path(path) if exclusions.covers(path));
+            let path = |at: usize| Some(&*collection.inputs()[at].entry()?.path);
+            let mut kept = exclusions.keeps((0..self.items.len()).filter_map(path)).into_iter();
+            let is_kept = |&at: &usize| path(at).is_none() || kept.next() == Some(true);
             collection = collection.only((0..self.items.len()).filter(is_kept).collect());
         }
         if let Some(pattern) = &self.label_pattern {

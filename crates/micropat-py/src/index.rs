@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 
 use crate::describer::Describer;
 use crate::error::raise;
+use crate::files::write_file;
 use crate::images::{Images, Watch};
 use crate::threads::Threads;
 
@@ -154,7 +155,7 @@ fn save(
 ) -> io::Result<()> {
     let (Some(path), mut bytes) = (path, Vec::new()) else { return Ok(()) };
     write(&mut bytes)?;
-    std::fs::write(path, bytes)
+    write_file(path, &bytes)
 }
 
 fn query(Item { path, number, .. }: Item) -> Query {

@@ -7,6 +7,7 @@
 
 mod describer;
 mod error;
+mod files;
 mod images;
 mod index;
 mod matching;
@@ -24,6 +25,7 @@ mod _native {
     #[pymodule_export]
     use crate::{
         describer::{Describer, evaluate},
+        files::write_file,
         images::list_images,
         index::Index,
         matching::{distances, equal_error_rate, nearest, roc, score},

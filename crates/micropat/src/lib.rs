@@ -35,6 +35,7 @@
 //! [`learn`], [`describe`], [`index`] and [`store`]. Each has an error type of its own, which `?`
 //! turns into an [`Error`].
 
+mod draft;
 mod error;
 mod evaluate;
 #[cfg(feature = "report")]
@@ -43,6 +44,7 @@ mod search;
 mod sheet;
 pub mod table;
 
+pub use draft::Draft;
 pub use error::{Error, Result};
 pub use evaluate::{Outcome, Split, Trial, evaluate, evaluate_with, rates_to_json};
 pub use micropat_dct as dct;

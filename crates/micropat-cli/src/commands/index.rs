@@ -70,7 +70,7 @@ fn report(context: &Context, prune: bool, done: Added) -> Result<()> {
             true => {
                 "since their input is absent, as when a drive is unplugged; `micropat remove` takes them out"
             }
-            false => "until --prune",
+            false => "in case their drive is unplugged; --prune removes those that were deleted",
         };
         context
             .terminal

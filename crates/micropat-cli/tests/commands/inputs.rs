@@ -35,6 +35,10 @@ fn system_folders_and_exclusions_are_passed_over() {
     assert_eq!(paths("set/tall/**/*.png --exclude wide/?.png"), ["set/wide/10.png"]);
     fs::write(work.path("list.csv"), "path\nset/tall/1.png\nset/wide/1.png").unwrap();
     assert_eq!(work.column("describe list.csv -d lbp --exclude tall", "label"), ["wide"]);
+    for inputs in ["set/tall set/wide/1.png", "set/tall/1.png set/wide/1.png --exclude set"] {
+        let line = format!("describe {inputs} -d lbp --exclude tall");
+        assert_eq!(work.column(&line, "label"), ["wide"]);
+    }
     work.complaint("describe set --exclude [", 2);
 }
 

@@ -40,6 +40,17 @@ fn a_table_too_wide_for_spreadsheets_is_noted() {
 
 #[cfg(unix)]
 #[test]
+fn a_link_to_an_output_stays_a_link() {
+    let work = Work::new();
+    std::os::unix::fs::symlink("set/new.csv", work.path("link.csv")).unwrap();
+    for _dangling_and_then_not in 0..2 {
+        work.output("describe set/wide -d lbp -o link.csv");
+        assert!(work.path("link.csv").is_symlink() && work.path("set/new.csv").is_file());
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn an_output_keeps_its_mode() {
     use std::os::unix::fs::PermissionsExt;
     let work = Work::new();

@@ -34,20 +34,19 @@ pub fn list(inputs: &[PathBuf]) -> Result<Listing> {
 /// As for [`list`].
 pub fn list_excluding(inputs: &[PathBuf], exclusions: &Exclusions) -> Result<Listing> {
     let mut listing = Listing::default();
-    for input in inputs {
+    let kept = exclusions.keeps(inputs.iter().map(PathBuf::as_path));
+    for (input, _) in inputs.iter().zip(kept).filter(|&(_, is_kept)| is_kept) {
         if input.is_dir() {
             walk(input, exclusions, &mut listing)?;
             listing.folders.push(input.clone());
         } else if has_extension(input, &["csv", "tsv", "txt"]) {
             let (entries, unused) = table::read(input)?;
-            listing.entries.extend(entries.into_iter().filter(|entry| {
-                let mut own_part = entry.path.ancestors().take(entry.name.components().count());
-                !own_part.any(|path| exclusions.covers(path))
-            }));
+            let kept = exclusions.keeps(entries.iter().map(|entry| &*entry.path));
+            listing.entries.extend(entries.into_iter().zip(kept).filter(|it| it.1).map(|it| it.0));
             listing
                 .remarks
                 .extend((!unused.is_empty()).then(|| Remark::UnusedColumns(input.clone(), unused)));
-        } else if !exclusions.covers(input) {
+        } else {
             listing.entries.push(Entry::new(input));
         }
     }

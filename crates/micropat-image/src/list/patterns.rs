@@ -1,6 +1,6 @@
 //! Patterns over paths: those that exclude files, and those that label them.
 
-use std::path::{self, Path};
+use std::path::{self, Path, PathBuf};
 use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -43,6 +43,22 @@ impl Exclusions {
     /// Whether this file or folder itself is excluded.
     pub fn covers(&self, path: &Path) -> bool {
         !self.0.is_empty() && self.0.is_match(portable(&path::absolute(path).unwrap_or_default()))
+    }
+
+    /// Whether each of some paths that were given together is kept. A folder above them is matched
+    /// too, unless it is above them all.
+    pub fn keeps<'p>(&self, paths: impl IntoIterator<Item = &'p Path>) -> Vec<bool> {
+        if self.0.is_empty() {
+            return paths.into_iter().map(|_| true).collect();
+        }
+        let paths: Vec<PathBuf> =
+            paths.into_iter().map(|it| path::absolute(it).unwrap_or_default()).collect();
+        let is_shared = |folder: &&Path| paths.iter().all(|path| path.starts_with(folder));
+        let shared = paths.first().and_then(|first| first.ancestors().skip(1).find(is_shared));
+        let is_kept = |path: &PathBuf| {
+            !path.ancestors().take_while(|&part| Some(part) != shared).any(|part| self.covers(part))
+        };
+        paths.iter().map(is_kept).collect()
     }
 }
 

@@ -4,7 +4,7 @@
 
 use nalgebra::DMatrix;
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array1, Array2, ArrayView2, Axis, LinalgScalar, concatenate, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis, LinalgScalar, s};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -46,27 +46,31 @@ pub(super) fn gram<T: LinalgScalar + Send + Sync>(a: ArrayView2<T>) -> Array2<T>
     out
 }
 
-/// The inverse of a positive definite matrix. nalgebra's makes no use of matrix products, so a large
-/// matrix is halved through its Schur complement until the blocks fit the cache.
-pub(super) fn invert(matrix: ArrayView2<f64>) -> Array2<f64> {
+/// The inverse of a matrix, if it is positive definite.
+pub(super) fn invert(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
+    Some(gram(inverse_cholesky_factor(matrix)?.t()))
+}
+
+/// L⁻¹, where the matrix is L Lᵀ. nalgebra's factorisation makes no use of matrix products, so it is
+/// given only small blocks.
+fn inverse_cholesky_factor(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
     let (order, half) = (matrix.nrows(), matrix.nrows() / 2);
+    let mut inverse = Array2::zeros((order, order));
     if order <= 32 {
-        let block = DMatrix::from_fn(order, order, |row, column| matrix[[row, column]]);
-        let inverse = block.lu().try_inverse().expect("a positive definite matrix is regular");
-        return Array2::from_shape_fn((order, order), |at| inverse[at]);
+        let factor = DMatrix::from_fn(order, order, |y, x| matrix[[y, x]]).cholesky()?.unpack();
+        let block = factor.solve_lower_triangular(&DMatrix::identity(order, order))?;
+        inverse.indexed_iter_mut().for_each(|(at, value)| *value = block[at]);
+        return Some(inverse);
     }
-    let corner = matrix.slice(s![..half, half..]);
-    let upper = invert(matrix.slice(s![..half, ..half]));
-    let solved = product(upper.view(), corner);
-    let lower =
-        invert((&matrix.slice(s![half.., half..]) - &product(corner.t(), solved.view())).view());
-    let side = -product(solved.view(), lower.view());
-    let upper = upper - product(side.view(), solved.t());
-    concatenate![
-        Axis(0),
-        concatenate![Axis(1), upper, side],
-        concatenate![Axis(1), side.t(), lower]
-    ]
+    let upper = inverse_cholesky_factor(matrix.slice(s![..half, ..half]))?;
+    let corner = product(matrix.slice(s![half.., ..half]), upper.t());
+    let rest = &matrix.slice(s![half.., half..]) - &gram(corner.view());
+    let lower = inverse_cholesky_factor(rest.view())?;
+    let side = -product(lower.view(), product(corner.view(), upper.view()).view());
+    inverse.slice_mut(s![..half, ..half]).assign(&upper);
+    inverse.slice_mut(s![half.., ..half]).assign(&side);
+    inverse.slice_mut(s![half.., half..]).assign(&lower);
+    Some(inverse)
 }
 
 /// Entries of ±1, always the same ones.
@@ -116,4 +120,19 @@ fn to_nalgebra(matrix: &Array2<f32>) -> DMatrix<f64> {
 
 fn from_nalgebra(matrix: &DMatrix<f64>) -> Array2<f32> {
     Array2::from_shape_fn(matrix.shape(), |at| matrix[at] as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_matrix_with_a_wide_spectrum_is_inverted() {
+        let decay = Array1::from_iter((1..=400).map(|rank| f64::from(rank).powf(-1.2)));
+        let signs = random_signs(400, 400).mapv(f64::from);
+        let matrix = gram((signs * decay).view()) + Array2::<f64>::eye(400) * 0.01;
+        let error = invert(matrix.view()).unwrap().dot(&matrix) - Array2::<f64>::eye(400);
+        assert!(error.iter().all(|error| error.abs() < 1e-9));
+        assert_eq!(invert((-matrix).view()), None);
+    }
 }

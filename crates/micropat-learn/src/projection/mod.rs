@@ -140,7 +140,7 @@ impl Projection {
         // Working at unit scale keeps squares and inverses within the range of `f32`.
         let (mean, centred) = centre(samples);
         let (centred, mut nuisance) = (centred / scale, Nuisance::new(&nuisance / scale));
-        let mut weights = solve(&centred, &nuisance, fit);
+        let mut weights = solve(&centred, &nuisance, fit)?;
         let neighbours = neighbours.min(samples.nrows() / SAMPLES_PER_NEIGHBOUR);
         let pairs = mutual_neighbours(&product(centred.view(), weights.view()), neighbours)?;
         if !pairs.0.is_empty() {
@@ -148,7 +148,7 @@ impl Projection {
             nuisance.add(
                 (centred.select(Axis(0), &pairs.0) - centred.select(Axis(0), &pairs.1)) * weight,
             );
-            weights = solve(&centred, &nuisance, fit);
+            weights = solve(&centred, &nuisance, fit)?;
         }
         Ok(Self { mean: mean.to_vec(), weights: weights.iter().copied().collect() })
     }
@@ -213,8 +213,8 @@ fn centre(rows: ArrayView2<f32>) -> (Array1<f32>, Array2<f32>) {
 }
 
 /// With the samples as rows of X, and (λ, u) an eigenpair of X N⁻¹ Xᵀ, w = N⁻¹ Xᵀ u / √λ.
-fn solve(samples: &Array2<f32>, nuisance: &Nuisance, fit: Fit) -> Array2<f32> {
-    let precision = nuisance.precision(fit.ridge);
+fn solve(samples: &Array2<f32>, nuisance: &Nuisance, fit: Fit) -> Result<Array2<f32>> {
+    let precision = nuisance.precision(fit.ridge)?;
     let to_weights = |u: ArrayView2<f32>| precision.times(product(samples.t(), u).view());
     let (values, vectors) = top_eigenvectors(samples.nrows(), fit.dimensions, |u| {
         product(samples.view(), to_weights(u).view())
@@ -226,7 +226,7 @@ fn solve(samples: &Array2<f32>, nuisance: &Nuisance, fit: Fit) -> Array2<f32> {
     let z = precision.draw(|rows| random_signs(rows, fit.dimensions - values.len()));
     let outside = precision.times(z.view())
         - product(principal.view(), product(principal.t(), z.view()).view());
-    concatenate![Axis(1), principal, outside / (fit.dimensions as f32).sqrt()]
+    Ok(concatenate![Axis(1), principal, outside / (fit.dimensions as f32).sqrt()])
 }
 
 /// The first and the second members of all close pairs.

@@ -3,6 +3,7 @@
 use ndarray::{Array2, ArrayView2, Axis};
 
 use super::algebra::{gram, invert, product};
+use crate::{Error, Result};
 
 /// λ is never below this, so that rounding errors are not taken for the only nuisance there is.
 const LEAST_RIDGE: f32 = 1e-7;
@@ -34,7 +35,7 @@ impl Nuisance {
         }
     }
 
-    pub fn precision(&self, ridge: f32) -> Precision<'_> {
+    pub fn precision(&self, ridge: f32) -> Result<Precision<'_>> {
         let mut matrix = match &self.scatter {
             Some(scatter) => scatter.mapv(f64::from),
             None => gram(self.rows.mapv(f64::from).view()),
@@ -42,7 +43,8 @@ impl Nuisance {
         let lambda =
             (ridge * matrix.diag().sum() as f32 / self.rows.ncols() as f32).max(LEAST_RIDGE);
         matrix.diag_mut().mapv_inplace(|value| value + f64::from(lambda));
-        Precision { nuisance: self, lambda, inverse: invert(matrix.view()) }
+        let inverse = invert(matrix.view()).ok_or(Error::RidgeTooSmall(ridge))?;
+        Ok(Precision { nuisance: self, lambda, inverse })
     }
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import pathlib
 from dataclasses import dataclass
 from typing import Any
@@ -68,7 +69,7 @@ class Describer:
 
     def save(self, path: Path) -> None:
         """Write the model, as ``micropat describe --fit`` does."""
-        pathlib.Path(path).write_bytes(self._current().model.to_bytes())
+        _native.write_file(os.fspath(path), self._current().model.to_bytes())
 
     @classmethod
     def load(cls, path: Path, threads: int | None = None) -> Describer:

@@ -88,13 +88,30 @@ fn pruning_spares_an_input_that_is_absent() {
 
     // What is left where a drive was mounted.
     fs::create_dir(work.path("b")).unwrap();
+    fs::write(work.path("b/.DS_Store"), "").unwrap();
     assert_eq!(prune(&["a", "b"]), (0, 2));
 
-    fs::remove_dir(work.path("b")).unwrap();
+    fs::remove_dir_all(work.path("b")).unwrap();
     fs::remove_dir_all(work.path("away/z")).unwrap();
     fs::remove_file(work.path("away/2.png")).unwrap();
     fs::rename(work.path("away"), work.path("b")).unwrap();
     assert_eq!(prune(&["a", "b"]), (2, 0));
+}
+
+#[test]
+fn pruning_spares_a_drive_inside_another_input_and_files_that_were_named() {
+    for first in ["all/drive", "all/drive/1.png"] {
+        let work = Work::new();
+        work.save("all/1.png", waves(0, 0));
+        work.save("all/drive/1.png", waves(1, 0));
+        let mut index = work.index(PLAIN);
+        add(&mut index, &work.files(first));
+        fs::rename(work.path("all/drive"), work.path("away")).unwrap();
+        fs::create_dir(work.path("all/drive")).unwrap();
+        let later = if first == "all/drive" { "all" } else { "all/1.png" };
+        let done = index.add(&work.files(later), PRUNE).unwrap();
+        assert_eq!((done.pruned, done.vanished), (0, 1), "{first}");
+    }
 }
 
 #[test]

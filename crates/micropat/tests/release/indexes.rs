@@ -190,10 +190,10 @@ fn labels_from_a_list_outlast_indexing_the_folder() {
 fn pruning_takes_missing_files_but_no_urls_or_images_from_memory() {
     for (name, pruned, left) in [("texture-gone", 12, 1), ("urls", 0, 12), ("memory", 0, 12)] {
         let mut work = Work::named(name);
-        // The files of a folder that is gone too may be on a drive that is unplugged.
+        // The files of a folder that is gone or empty may be on a drive that is unplugged.
         let paths = work.items().into_iter().filter_map(|item| item.path);
         for path in paths.filter(|path| path.starts_with(&work.folder)) {
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::create_dir_all(path.with_file_name("something else")).unwrap();
         }
         let prune = AddOptions { prune: true, ..AddOptions::default() };
         assert_eq!(work.index.add(&in_memory(&[]), prune).unwrap().pruned, pruned);

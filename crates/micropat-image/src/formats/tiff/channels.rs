@@ -55,9 +55,11 @@ impl Channels {
 fn model(directory: &mut Directory, layout: &Layout) -> Result<(Model, usize)> {
     Ok(match directory.required(Tag::PhotometricInterpretation)? {
         // ImageJ saves its lookup table as a palette, or as a negative if it only inverts.
-        WHITE_IS_ZERO | PALETTE if directory.text(Tag::ImageDescription).starts_with("ImageJ=") => {
-            (Model::FalseColour, 1)
-        }
+        WHITE_IS_ZERO if is_from_imagej(directory) => (Model::FalseColour, 1),
+        PALETTE if is_from_imagej(directory) => match palette(directory, layout) {
+            Ok(Model::Palette(colours)) if !is_ramp(&colours) => (Model::Palette(colours), 1),
+            _ => (Model::FalseColour, 1),
+        },
         WHITE_IS_ZERO => (Model::Negative, 1),
         BLACK_IS_ZERO => (Model::Direct, 1),
         RGB => (Model::Direct, 3),
@@ -68,6 +70,18 @@ fn model(directory: &mut Directory, layout: &Layout) -> Result<(Model, usize)> {
         8..=10 => return Err(unsupported("Lab colour")),
         other => return Err(unsupported(format_args!("colour space {other}"))),
     })
+}
+
+pub(super) fn is_from_imagej(directory: &mut Directory) -> bool {
+    directory.text(Tag::ImageDescription).starts_with("ImageJ=")
+}
+
+/// Whether nearly all colours are like the next, as in a table for display. Those of a picture that
+/// was reduced to 256 colours have no order.
+fn is_ramp(colours: &[[u8; 4]]) -> bool {
+    let step = |pair: &[[u8; 4]]| (0..3).map(|at| pair[0][at].abs_diff(pair[1][at])).max();
+    let used = colours.iter().rposition(|colour| colour[..3] != [0; 3]).map_or(0, |last| last + 1);
+    4 * colours[..used].windows(2).filter(|pair| step(pair) > Some(16)).count() <= used
 }
 
 fn palette(directory: &mut Directory, layout: &Layout) -> Result<Model> {

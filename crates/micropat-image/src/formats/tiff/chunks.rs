@@ -96,7 +96,7 @@ impl<'a, 'file> Chunks<'a, 'file> {
 
         // A length that overshoots the file is harmless if the rows are all there.
         let overshoots = extent.end > self.directory.length;
-        compression.expand(&data, &self.grid.chunk, rows).map_err(|error| match error {
+        compression.expand(&data, &self.grid, rows).map_err(|error| match error {
             Error::CutOff | Error::Damaged(_) if overshoots => Error::CutOff,
             Error::CutOff => Error::damaged("a strip or tile ends too soon"),
             other => other,

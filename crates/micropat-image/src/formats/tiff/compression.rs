@@ -4,11 +4,12 @@ use std::io::Read;
 
 use flate2::bufread::ZlibDecoder;
 use hayro_ccitt::EncodingMode;
-use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use weezl::decode::{Configuration, Decoder};
 use weezl::{BitOrder, LzwStatus};
 
 use super::fax::Fax;
+use super::grid::Grid;
 use super::layout::{Layout, unsupported};
 use crate::formats::directory::Directory;
 use crate::formats::jpeg::Stream;
@@ -58,17 +59,14 @@ impl Compression {
     }
 
     /// Fills `rows` with the first rows of a chunk, and ignores any that follow.
-    pub(super) fn expand(&mut self, data: &[u8], chunk: &Layout, rows: &mut [u8]) -> Result<()> {
+    pub(super) fn expand(&mut self, data: &[u8], grid: &Grid, rows: &mut [u8]) -> Result<()> {
         match self {
             Self::PackBits => pack_bits(data, rows).ok_or(Error::CutOff),
             Self::Lzw(decoder) => lzw(decoder, data, rows),
             Self::Deflate => Ok(ZlibDecoder::new(data).read_exact(rows)?),
-            Self::Zstandard(decoder) => {
-                let stream = StreamingDecoder::new_with_decoder(data, &mut **decoder);
-                Ok(stream.map_err(Error::damaged)?.read_exact(rows)?)
-            }
-            Self::Fax(fax) => fax.expand(data, chunk.size.width, rows),
-            Self::Jpeg { tables } => jpeg(tables, data, chunk, rows),
+            Self::Zstandard(decoder) => zstandard(decoder, data, grid, rows),
+            Self::Fax(fax) => fax.expand(data, grid.chunk.size.width, rows),
+            Self::Jpeg { tables } => jpeg(tables, data, grid, rows),
         }
     }
 }
@@ -113,8 +111,23 @@ fn lzw(decoder: &mut Decoder, mut data: &[u8], mut rows: &mut [u8]) -> Result<()
     }
 }
 
+/// The decoder yields nothing before its window is full or the frame ends, so the frame is bounded.
+fn zstandard(
+    decoder: &mut FrameDecoder,
+    mut data: &[u8],
+    grid: &Grid,
+    rows: &mut [u8],
+) -> Result<()> {
+    let most = BlockDecodingStrategy::UptoBytes(grid.padded_rows() * grid.chunk.row_length() + 1);
+    decoder.reset(&mut data).map_err(Error::damaged)?;
+    if !decoder.decode_blocks(&mut data, most).map_err(Error::damaged)? {
+        return Err(Error::damaged("a strip or tile holds more than it should"));
+    }
+    Ok(decoder.read_exact(rows)?)
+}
+
 /// Gives the components as they are stored, since the TIFF says what they mean.
-fn jpeg(tables: &[u8], data: &[u8], chunk: &Layout, rows: &mut [u8]) -> Result<()> {
+fn jpeg(tables: &[u8], data: &[u8], grid: &Grid, rows: &mut [u8]) -> Result<()> {
     // The tables are a JPEG without pixels. Its end marker and the chunk's start marker must go.
     let joined;
     let bytes = match (tables.split_last_chunk::<2>(), data.get(2..)) {
@@ -127,10 +140,9 @@ fn jpeg(tables: &[u8], data: &[u8], chunk: &Layout, rows: &mut [u8]) -> Result<(
     let mut stream = Stream::open(bytes)?;
     let (size, space) = (stream.size(), stream.colour_space());
     let length = size.pixels() * space.num_components();
-    if (size.width, space.num_components()) != (chunk.size.width, chunk.interleaved)
+    if (size.width, space.num_components()) != (grid.chunk.size.width, grid.chunk.interleaved)
         || length < rows.len()
-        // A last strip may be padded like a tile.
-        || size.height > chunk.size.height.max(1024)
+        || size.height > grid.padded_rows()
     {
         return Err(Error::damaged("a JPEG in it does not match its strip or tile"));
     }

@@ -7,6 +7,9 @@ use crate::formats::directory::Directory;
 use crate::formats::tag::Tag;
 use crate::{Error, Result, Size};
 
+/// Whole tiles may always cover this many pixels.
+const MAX_PADDED: usize = 1 << 26;
+
 pub(super) struct Grid {
     /// The layout of one whole chunk.
     pub chunk: Layout,
@@ -40,6 +43,11 @@ impl Grid {
         Ok(Self { chunk: Layout { size, ..*page }, chunks_per_plane, offsets, lengths })
     }
 
+    /// The most rows that a chunk may hold, since writers pad the last strip.
+    pub(super) fn padded_rows(&self) -> usize {
+        self.chunk.size.height + if self.chunks_per_plane == 1 { 1024 } else { 16 }
+    }
+
     /// Where a chunk's bytes are, or `None` if the writer left it out as empty.
     pub(super) fn extent(&self, index: usize) -> Option<Range<u64>> {
         let (offset, length) = (self.offsets[index], *self.lengths.get(index).unwrap_or(&u64::MAX));
@@ -55,8 +63,12 @@ fn strip_size(directory: &mut Directory, page: &Layout) -> Result<Size> {
 fn tile_size(directory: &mut Directory, page: &Layout) -> Result<Size> {
     let sides = (directory.required(Tag::TileWidth)?, directory.required(Tag::TileLength)?);
     let tile = Size::declared(sides).checked()?;
-    // The padding to the right of the page is decoded too, so it must not be endless.
-    Size { width: tile.width, ..page.size }.checked()?;
+    // The padding of the page is decoded too, so it must not be endless.
+    let Size { width, height } = page.size;
+    let padded = width.next_multiple_of(tile.width) * height.next_multiple_of(tile.height);
+    if padded > (4 * page.size.pixels()).max(MAX_PADDED) {
+        return Err(unsupported("tiles that are far larger than its picture"));
+    }
     if tile.width < page.size.width
         && !(tile.width * page.interleaved * page.bits).is_multiple_of(8)
     {

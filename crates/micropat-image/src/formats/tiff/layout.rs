@@ -42,7 +42,13 @@ impl Layout {
             channels => return Err(Error::damaged(format_args!("it has {channels} channels"))),
         };
         let planar = directory.number(Tag::PlanarConfiguration)? == Some(PLANAR);
-        Ok(Self { size, number, bits, channels, interleaved: if planar { 1 } else { channels } })
+        let interleaved = if planar { 1 } else { channels };
+        let layout = Self { size, number, bits, channels, interleaved };
+        // Channels that are not used are unpacked all the same.
+        if interleaved > 5 && layout.plane_length() > 1 << 30 {
+            return Err(unsupported(format_args!("{channels} interleaved channels of over 1 GB")));
+        }
+        Ok(layout)
     }
 
     /// The samples in a row of one plane.

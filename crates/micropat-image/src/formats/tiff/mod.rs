@@ -17,7 +17,7 @@ use self::channels::Channels;
 use self::layout::{Layout, Number};
 use super::directory::Directory;
 use super::orientation::Orientation;
-use super::raster::Raster;
+use super::raster::{Model, Raster};
 use super::source::Source;
 use crate::{Result, Warning};
 
@@ -30,8 +30,10 @@ pub(super) fn decode(source: &mut dyn Source) -> Result<Raster> {
 
     let Channels { model, used, white } = channels;
     let left_out = if used < 3 { Warning::FirstChannel } else { Warning::ExtraChannels };
+    let is_indexed = matches!(model, Model::Palette(_)) && channels::is_from_imagej(&mut directory);
     Ok(Raster { white, ..Raster::new(samples, model) }
         .oriented(Orientation::of_tiff(&mut directory))
+        .warn_if(is_indexed, Warning::IndexedColours)
         .warn_if(has_more, Warning::FirstFrame)
         .warn_if(used < layout.channels, left_out))
 }

@@ -51,7 +51,7 @@ impl Walk {
                 directory.go_to(start)?;
             }
             self.pending.push(directory.next);
-            if is_page(directory)? {
+            if is_page(directory) {
                 return Ok(Some(start));
             }
             // A preview may have the full picture as its child.
@@ -62,11 +62,11 @@ impl Walk {
     }
 }
 
-fn is_page(directory: &mut Directory) -> Result<bool> {
+fn is_page(directory: &mut Directory) -> bool {
     const REDUCED_OR_MASK: u32 = 0b101;
     const OLD_REDUCED: u32 = 2;
-    Ok(directory.number(Tag::NewSubfileType)?.unwrap_or(0) & REDUCED_OR_MASK == 0
-        && directory.number(Tag::SubfileType)? != Some(OLD_REDUCED))
+    let mut kind = |tag| directory.number(tag).ok().flatten().unwrap_or(0);
+    kind(Tag::NewSubfileType) & REDUCED_OR_MASK == 0 && kind(Tag::SubfileType) != OLD_REDUCED
 }
 
 /// Whether this one directory stands for several planes, as ImageJ, tifffile, MetaMorph and the
