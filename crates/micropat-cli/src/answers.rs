@@ -48,12 +48,11 @@ impl Outputs {
     }
 }
 
-/// An item's name, with its x, y, width and height if it is part of an image.
+/// An item's name, with its x, y, width and height or its object if it is part of an image.
 pub fn shown(item: &Item) -> String {
-    match item.region {
-        Some(region) => format!("{} [{region}]", item.name()),
-        None => item.name(),
-    }
+    let region = item.region.map(|region| format!(" [{region}]"));
+    let object = item.object.map(|value| format!(" [object {value}]"));
+    [item.name()].into_iter().chain(region).chain(object).collect()
 }
 
 pub fn region(item: &Item) -> Value {

@@ -23,19 +23,30 @@ pub fn write_file<T>(
     Ok(result)
 }
 
-/// Every draft that has been made. Those that were finished no longer exist.
-fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
-    static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+/// Every draft that has been made, once signals are watched. Those that were finished no longer exist.
+type Drafts = MutexGuard<'static, Option<Vec<PathBuf>>>;
+
+fn drafts() -> Drafts {
+    static DRAFTS: Mutex<Option<Vec<PathBuf>>> = Mutex::new(None);
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn create(path: &Path) -> io::Result<Draft> {
+    let mut drafts = signal_waits()?;
+    let draft = Draft::new(path)?;
+    drafts.get_or_insert_default().extend(draft.temporary_path().map(Path::to_owned));
+    Ok(draft)
+}
+
+/// Until this is dropped, Ctrl-C waits.
+pub fn signal_waits() -> io::Result<Drafts> {
     let mut drafts = drafts();
     #[cfg(unix)]
-    if drafts.is_empty() {
+    if drafts.is_none() {
         delete_drafts_at_signal()?;
     }
-    Draft::new(path).inspect(|draft| drafts.extend(draft.temporary_path().map(Path::to_owned)))
+    drafts.get_or_insert_default();
+    Ok(drafts)
 }
 
 #[cfg(unix)]
@@ -46,7 +57,7 @@ fn delete_drafts_at_signal() -> io::Result<()> {
     let wait = move || {
         for signal in &mut signals {
             let drafts = drafts();
-            drafts.iter().for_each(|draft| drop(std::fs::remove_file(draft)));
+            drafts.iter().flatten().for_each(|draft| drop(std::fs::remove_file(draft)));
             signal_hook::low_level::emulate_default_handler(signal).ok();
         }
     };

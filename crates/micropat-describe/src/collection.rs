@@ -5,7 +5,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use micropat_image::{Exclusions, FileState, LabelPattern, Listing, Masks, ReadOptions, Remark};
+use micropat_image::{
+    Entry, Exclusions, FileState, LabelPattern, Listing, Masks, ReadOptions, Remark,
+};
 use micropat_learn::sampling;
 use rayon::prelude::*;
 
@@ -233,7 +235,7 @@ impl<'a> Collection<'a> {
     }
 
     /// Leaves out, with a notice, each file that has come before in any of the collections, with
-    /// the same box, points and mask and by whatever path.
+    /// the same box, points and mask and by whatever path. Within one, a link gives way to its file.
     pub fn without_repeats<const N: usize>(collections: [&Self; N]) -> [Self; N] {
         let mut seen = HashSet::new();
         collections.map(|collection| {
@@ -248,7 +250,11 @@ impl<'a> Collection<'a> {
                 }
                 is_new
             };
-            collection.only(collection.chosen.iter().copied().filter(is_new).collect())
+            let is_alias =
+                |&input: &usize| collection.inputs[input].entry().is_some_and(Entry::is_alias);
+            let (aliases, others): (Vec<_>, Vec<_>) =
+                collection.chosen.iter().copied().partition(is_alias);
+            collection.only(others.into_iter().chain(aliases).filter(is_new).collect())
         })
     }
 

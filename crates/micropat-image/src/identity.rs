@@ -30,6 +30,15 @@ impl FileState {
         Ok(Self { id, bytes: metadata.len(), modified: nanoseconds(metadata.modified()?), changed })
     }
 
+    /// The number of the drive that it is on.
+    pub fn device(&self) -> u64 {
+        match self.id {
+            FileId::Inode { device_id, .. } => device_id,
+            FileId::LowRes { volume_serial_number, .. } => volume_serial_number.into(),
+            FileId::HighRes { volume_serial_number, .. } => volume_serial_number,
+        }
+    }
+
     /// The 128-bit XXH3 hash of the file at `path`, if it can be read and still has this state.
     pub fn content_hash(&self, path: &Path) -> Option<[u8; 16]> {
         let (mut hasher, buffer) = (Xxh3Default::new(), self.bytes.clamp(1, 1 << 16) as usize);

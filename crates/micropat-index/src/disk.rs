@@ -55,6 +55,10 @@ impl Disk for Files<'_> {
         }
     }
 
+    fn is_alias(&self, input: usize) -> bool {
+        self.collection.inputs()[input].entry().is_some_and(|file| file.is_alias())
+    }
+
     fn hashes(&self, inputs: Vec<(usize, FileState)>) -> FxHashMap<FileState, [u8; 16]> {
         let files: FxHashMap<_, _> =
             inputs.into_iter().map(|(input, state)| (state, input)).collect();

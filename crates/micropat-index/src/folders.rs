@@ -8,21 +8,28 @@ use serde::{Deserialize, Serialize};
 
 use crate::paths::Base;
 
-/// The folders that have been indexed, by their stored paths, each with its file number.
+/// The folders that have been indexed, by their stored paths, each with its drive and file number.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Folders(BTreeMap<String, String>);
+pub(crate) struct Folders(BTreeMap<String, Number>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Number {
+    drive: u64,
+    file: String,
+}
 
 impl Folders {
-    /// Takes in the folders of a run. Each stands for those within it that are gone.
+    /// Takes in the folders of a run. Each stands for those within it that are gone, unless they were
+    /// on another drive.
     pub fn remember(&mut self, base: &Base, folders: &[PathBuf]) {
         for folder in folders.iter().filter(|folder| !is_empty(folder)) {
             let stored = base.stored(folder);
-            let absolute = base.absolute(&stored);
-            self.0.retain(|known, _| {
+            let (absolute, Some(own)) = (base.absolute(&stored), number(folder)) else { continue };
+            self.0.retain(|known, then| {
                 let known = base.absolute(known.as_ref());
-                !known.starts_with(&absolute) || known.exists()
+                !known.starts_with(&absolute) || then.drive != own.drive || known.exists()
             });
-            self.0.extend(number(folder).map(|number| (stored.to_string_lossy().into(), number)));
+            self.0.insert(stored.to_string_lossy().into(), own);
         }
     }
 
@@ -57,6 +64,7 @@ fn is_empty(folder: &Path) -> bool {
     children.all(|child| child.file_name().as_encoded_bytes().starts_with(b"."))
 }
 
-fn number(folder: &Path) -> Option<String> {
-    Some(format!("{:?}", FileState::of(folder).ok()?.id))
+fn number(folder: &Path) -> Option<Number> {
+    let state = FileState::of(folder).ok()?;
+    Some(Number { drive: state.device(), file: format!("{:?}", state.id) })
 }

@@ -183,11 +183,22 @@ impl Index {
             let mut labels = BTreeMap::new();
             file.for_each_entry(|_, entry| *labels.entry(entry.label).or_default() += 1)?;
             let store::Contents { images, vectors: entries, .. } = file.contents();
-            let white = [Depth::U16, Depth::F32]
+            let mut whites = [Depth::U16, Depth::F32]
                 .into_iter()
-                .find_map(|depth| describer.recipe().white().of(depth));
-            let descriptor = describer.descriptor().clone();
-            Ok(Info { images, entries, labels, descriptor, dimension, tile, white, format_version })
+                .filter_map(|it| describer.recipe().white().of(it));
+            let (white, float_white, descriptor) =
+                (whites.next(), whites.next(), describer.descriptor().clone());
+            Ok(Info {
+                images,
+                entries,
+                labels,
+                descriptor,
+                dimension,
+                tile,
+                white,
+                float_white,
+                format_version,
+            })
         })
     }
 

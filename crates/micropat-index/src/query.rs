@@ -69,8 +69,14 @@ pub(crate) fn rank(
     Ok((rows, rankings))
 }
 
-pub(crate) fn item(queries: &Collection, Row { input, region, .. }: Row) -> Item {
+pub(crate) fn item(queries: &Collection, Row { input, region, object, .. }: Row) -> Item {
     let source = &queries.inputs()[input];
     let path = source.entry().map(|file| file.path.clone());
-    Item { path, number: Some(input), label: source.label.clone(), region }
+    Item {
+        path,
+        number: Some(input),
+        label: source.label.clone(),
+        region,
+        object: object.map(|it| it.value),
+    }
 }

@@ -20,6 +20,8 @@ pub struct Item {
     pub label: String,
     /// Its tile or box, in the pixels of the whole image.
     pub region: Option<Region>,
+    /// For a query under a mask, the value of its object there.
+    pub object: Option<u32>,
 }
 
 impl Item {
@@ -125,6 +127,8 @@ pub struct Info {
     pub tile: Option<usize>,
     /// The pixel value of white that its deep images share, once it has any that need one.
     pub white: Option<f32>,
+    /// The white of its float images, if it also has 16-bit ones.
+    pub float_white: Option<f32>,
     /// The version of the file's format.
     pub format_version: i32,
 }
@@ -142,6 +146,7 @@ impl Info {
             "dimension": self.dimension,
             "tile": self.tile,
             "white": self.white,
+            "float_white": self.float_white,
             "format_version": self.format_version,
         })
     }

@@ -112,7 +112,7 @@ impl Snapshot {
         let here = std::env::current_dir().unwrap_or_default();
         let hit =
             |&(row, distance): &(usize, f32)| {
-                let Item { path, number, label, region } = &self.items[&self.images[row]];
+                let Item { path, number, label, region, .. } = &self.items[&self.images[row]];
                 let tile = self.tiles.get(row).zip(self.settings.tile).map(|(&[x, y], side)| {
                     Region { x: x as usize, y: y as usize, width: side, height: side }
                 });
@@ -124,6 +124,7 @@ impl Snapshot {
                         number: *number,
                         label: label.clone(),
                         region: tile.or(*region),
+                        object: None,
                     },
                     distance,
                 }
@@ -137,7 +138,7 @@ fn item(file: &Reader, base: &Base, id: Id) -> Result<Option<Item>> {
         let (path, region) = base.file(&entry).map(|file| (file.path, file.region)).unzip();
         let number =
             if let Origin::Memory(number) = entry.origin { Some(number as usize) } else { None };
-        Item { path, number, label: entry.label, region: region.flatten() }
+        Item { path, number, label: entry.label, region: region.flatten(), object: None }
     }))
 }
 

@@ -76,7 +76,8 @@ fn path(item: &Item) -> String {
     inert_path(&item.name())
 }
 
-/// Each row is its cells and two items, whose regions get columns if any row has one.
+/// Each row is its cells and two items, a hit and a query. Their regions and the query's object get
+/// columns if any row has one.
 fn write<'a, const N: usize>(
     header: [&str; N],
     prefixes: [&str; 2],
@@ -88,6 +89,8 @@ fn write<'a, const N: usize>(
         (Vec::from_iter((0..2).filter(has_regions)), csv::Writer::from_writer(out));
     let names =
         sides.iter().flat_map(|&side| REGION.map(|name| format!("{}{name}", prefixes[side])));
+    let has_objects = rows.clone().any(|(_, [_, query])| query.object.is_some());
+    let names = names.chain(has_objects.then(|| "query_object".into()));
     csv.write_record(header.map(String::from).into_iter().chain(names))?;
     for (cells, items) in rows {
         let regions = sides.iter().flat_map(|&side| {
@@ -96,7 +99,8 @@ fn write<'a, const N: usize>(
                 .map(|at| [at.x, at.y, at.width, at.height].map(|it| it.to_string()));
             numbers.unwrap_or_default()
         });
-        csv.write_record(cells.into_iter().chain(regions))?;
+        let object = items[1].object.map(|value| value.to_string()).unwrap_or_default();
+        csv.write_record(cells.into_iter().chain(regions).chain(has_objects.then_some(object)))?;
     }
     csv.flush()
 }

@@ -108,6 +108,7 @@ fn to_json(answer: &Answer, threshold: Option<Threshold>) -> Value {
     json!({
         "query": answer.query.name(),
         "region": region(&answer.query),
+        "object": answer.query.object,
         "label": answer.label(),
         "nearest": answer.nearest.item.label,
         "nearest_path": answer.nearest.item.name(),

@@ -48,6 +48,8 @@ impl Index {
         let mut index = if self.inputs.is_empty() && !self.index.exists() {
             micropat::Index::open(&self.index)
         } else {
+            // A new index is a temporary file for a moment.
+            let _guard = (!self.index.exists()).then(crate::draft::signal_waits).transpose()?;
             micropat::Index::open_or_create(&self.index, self.descriptor)
         }?;
         let options = AddOptions { prune: self.prune, refit: self.refit };

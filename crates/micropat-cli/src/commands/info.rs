@@ -32,7 +32,7 @@ impl Info {
         ]);
         lines
             .chain(info.white.map(|white| ("white", white.to_string())))
-            .into_iter()
+            .chain(info.float_white.map(|white| ("white of floats", white.to_string())))
             .try_for_each(|(name, value)| output::print_line(format_args!("{name:16}{value}")))
     }
 }

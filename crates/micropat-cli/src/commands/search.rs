@@ -71,6 +71,7 @@ fn to_json(Found { query, hits }: &Found) -> Value {
     json!({
         "query": query.name(),
         "region": region(query),
+        "object": query.object,
         "hits": hits.iter().map(hit).collect::<Value>(),
     })
 }

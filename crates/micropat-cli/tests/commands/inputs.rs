@@ -90,6 +90,10 @@ fn a_list_gives_masks_and_corners_and_its_idle_columns_are_named() {
     let masked = describe("path,Mask\nset/wide/1.png,masks/1.png\nset/wide/2.png,");
     assert_eq!(masked[0], work.json("describe set/wide/1.png --masks masks -d lbp")[0]);
     assert_eq!(masked[1]["vector"], work.json("describe set/wide/2.png -d lbp")[0]["vector"]);
+    work.output("index i set -d lbp");
+    assert_eq!(work.json("identify i list.csv --closed-set")[0]["object"], masked[0]["object"]);
+    work.output("search i list.csv -k 1 -o hits.csv");
+    assert!(fs::read_to_string(work.path("hits.csv")).unwrap().contains(",query_object\n"));
 
     let sized = describe("path,x,y,width,height\nset/wide/1.png,2,3,10,12");
     assert_eq!(

@@ -40,6 +40,11 @@ impl Entry {
         let name = path.file_name().unwrap_or_default().into();
         Self { path, name, label, labelled: true, region: None, points: None, mask: None }
     }
+
+    /// Whether a symbolic link gives the file or its folder another name than its own.
+    pub fn is_alias(&self) -> bool {
+        self.path.ancestors().take(2).any(Path::is_symlink)
+    }
 }
 
 /// The images among some inputs.
@@ -49,7 +54,7 @@ pub struct Listing {
     pub entries: Vec<Entry>,
     /// How many things in the folders were hidden, not images, or links that loop.
     pub passed_over: usize,
-    /// The inputs that are folders.
+    /// The inputs that are folders, and the drives that are mounted inside them.
     pub folders: Vec<PathBuf>,
     /// What the user should know about the folders and lists.
     pub remarks: Vec<Remark>,

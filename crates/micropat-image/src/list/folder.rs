@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::entry::{Entry, Listing, folder_name};
 use super::patterns::Exclusions;
 use crate::formats::sniff::{Format, has_extension, named_as_image};
-use crate::{Error, Result};
+use crate::{Error, FileState, Result};
 
 /// Files that often lie beside images in great numbers, and are not worth opening.
 const NOT_IMAGES: [&str; 18] = [
@@ -41,14 +41,14 @@ pub(crate) fn walk(root: &Path, exclusions: &Exclusions, listing: &mut Listing) 
 struct Walk<'a> {
     listing: &'a mut Listing,
     exclusions: &'a Exclusions,
-    /// The folders being walked, with links resolved.
-    ancestors: Vec<PathBuf>,
+    /// The folders being walked, with links resolved, and their drives.
+    ancestors: Vec<(PathBuf, Option<u64>)>,
 }
 
 impl Walk<'_> {
     fn folder(&mut self, folder: &Path, relative: &Path) -> io::Result<()> {
         let real = folder.canonicalize()?;
-        if self.ancestors.iter().any(|ancestor| ancestor.starts_with(&real)) {
+        if self.ancestors.iter().any(|(ancestor, _)| ancestor.starts_with(&real)) {
             self.listing.passed_over += 1;
             return Ok(());
         }
@@ -57,7 +57,11 @@ impl Walk<'_> {
             .collect::<io::Result<Vec<_>>>()?;
         children.sort_by_cached_key(|(name, _)| natural_key(name));
 
-        self.ancestors.push(real);
+        let drive = FileState::of(&real).ok().map(|state| state.device());
+        if self.ancestors.last().is_none_or(|(_, outer)| *outer != drive) {
+            self.listing.folders.push(folder.into());
+        }
+        self.ancestors.push((real, drive));
         let label = folder_name(folder);
         for (file_name, kind) in children {
             let (path, name) = (joined(folder, &file_name), joined(relative, &file_name));

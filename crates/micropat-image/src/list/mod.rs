@@ -38,7 +38,6 @@ pub fn list_excluding(inputs: &[PathBuf], exclusions: &Exclusions) -> Result<Lis
     for (input, _) in inputs.iter().zip(kept).filter(|&(_, is_kept)| is_kept) {
         if input.is_dir() {
             walk(input, exclusions, &mut listing)?;
-            listing.folders.push(input.clone());
         } else if has_extension(input, &["csv", "tsv", "txt"]) {
             let (entries, unused) = table::read(input)?;
             let kept = exclusions.keeps(entries.iter().map(|entry| &*entry.path));

@@ -15,6 +15,11 @@ type Hash = [u8; 16];
 pub(crate) trait Disk: Sync {
     fn presence(&self, origin: &Origin) -> Presence;
 
+    /// Whether a symbolic link gives an input another name than its own.
+    fn is_alias(&self, _input: usize) -> bool {
+        false
+    }
+
     /// The hash of each of these inputs that can be read.
     fn hashes(&self, inputs: Vec<(usize, FileState)>) -> FxHashMap<FileState, Hash>;
 }
@@ -71,7 +76,8 @@ impl Task {
 type Matched<'a> = (Offer<'a>, Option<usize>);
 
 pub(crate) fn plan(offers: Vec<Offer>, stored: &[(Id, Entry)], disk: &impl Disk) -> Plan {
-    let Merged { mut offers, conflicts, aliases } = merge(offers, stored);
+    let Merged { mut offers, conflicts, aliases } =
+        merge(offers, stored, &|input| disk.is_alias(input));
     let presences = locate(&mut offers, stored, disk);
     let gone = Vec::from_iter((0..stored.len()).filter(|&at| presences[at] == Presence::Gone));
     let mut plan = Plan { conflicts, aliases, ..Plan::default() };

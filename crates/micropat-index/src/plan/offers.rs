@@ -34,8 +34,13 @@ enum Identity {
     Name(Origin),
 }
 
-/// A file keeps the path that the index knows it by, and the first label that is given for it.
-pub(super) fn merge<'a>(offers: Vec<Offer<'a>>, stored: &[(Id, Entry)]) -> Merged<'a> {
+/// A file keeps the path that the index knows it by, or else its own rather than a link's, and the
+/// first label that is given for it.
+pub(super) fn merge<'a>(
+    offers: Vec<Offer<'a>>,
+    stored: &[(Id, Entry)],
+    is_alias: &dyn Fn(usize) -> bool,
+) -> Merged<'a> {
     let by_origin: FxHashMap<_, _> =
         stored.iter().map(|(_, entry)| &entry.origin).zip(0..).collect();
     let mut firsts =
@@ -60,7 +65,7 @@ pub(super) fn merge<'a>(offers: Vec<Offer<'a>>, stored: &[(Id, Entry)]) -> Merge
         };
         own.into_iter().for_each(|at| claims[at] = earlier.or(Some(next)));
         match earlier {
-            Some(earlier) => merged.fold_into(earlier, offer, own),
+            Some(earlier) => merged.fold_into(earlier, offer, own, is_alias),
             None => merged.offers.push((offer, own)),
         }
     }
@@ -68,13 +73,19 @@ pub(super) fn merge<'a>(offers: Vec<Offer<'a>>, stored: &[(Id, Entry)]) -> Merge
 }
 
 impl<'a> Merged<'a> {
-    fn fold_into(&mut self, earlier: usize, mut repeat: Offer<'a>, own: Option<usize>) {
+    fn fold_into(
+        &mut self,
+        earlier: usize,
+        mut repeat: Offer<'a>,
+        own: Option<usize>,
+        is_alias: &dyn Fn(usize) -> bool,
+    ) {
         let (first, stored) = &mut self.offers[earlier];
         if first.labelled && repeat.labelled && first.label != repeat.label {
             self.conflicts.push(repeat.input);
         }
         let given = [&*first, &repeat].into_iter().find(|it| it.labelled).map(|it| it.label);
-        if stored.is_none() && own.is_some() {
+        if stored.is_none() && (own.is_some() || is_alias(first.input) && !is_alias(repeat.input)) {
             std::mem::swap(first, &mut repeat);
             *stored = own;
         }

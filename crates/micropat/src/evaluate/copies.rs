@@ -13,7 +13,7 @@ pub(super) struct Side<'a> {
 }
 
 /// The position of each query that has a copy in the gallery, with that of the copy. Copies have
-/// equal vectors, and if they are files, equal bytes and boxes.
+/// equal vectors, and if they are files, equal bytes and no two boxes.
 pub(super) fn copies(queries: &Side, gallery: &Side) -> Vec<(usize, usize)> {
     let mut by_vector = HashMap::<_, Vec<_>>::new();
     gallery
@@ -36,7 +36,9 @@ pub(super) fn copies(queries: &Side, gallery: &Side) -> Vec<(usize, usize)> {
         let other = others.find(|&other| {
             let other: Row = gallery.rows[other];
             let contents = content(queries, query).zip(content(gallery, other));
-            contents.is_none_or(|(ours, theirs)| ours == theirs && query.region == other.region)
+            let boxes = query.region.zip(other.region);
+            contents
+                .is_none_or(|(ours, theirs)| ours == theirs && boxes.is_none_or(|(a, b)| a == b))
         });
         Some((at, other?))
     };

@@ -124,6 +124,7 @@ impl<'a> Member<'a> {
                 number: Some(self.row.input),
                 label: self.class.clone(),
                 region: self.row.region,
+                object: self.row.object.map(|object| object.value),
             },
             among: Some(self.among),
             caption: format!("{class}\n{detail}"),

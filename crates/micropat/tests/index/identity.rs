@@ -68,6 +68,22 @@ fn a_file_counts_once_however_it_is_reached() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_gives_way_to_its_file_even_if_it_comes_first() {
+    let work = Work::new();
+    work.save("all/pine/1.png", waves(0, 0));
+    work.save("all/oak/1.png", waves(1, 0));
+    std::os::unix::fs::symlink("pine", work.path("all/latest")).unwrap();
+    std::os::unix::fs::symlink("../pine/1.png", work.path("all/oak/0.png")).unwrap();
+    let (mut index, all) = (work.index(PLAIN), work.files("all"));
+    add(&mut index, &all);
+    assert_eq!(labels(&mut index), [("oak".into(), 1), ("pine".into(), 1)]);
+    let [once] = Collection::without_repeats([&all]);
+    let kept = once.chosen().iter().map(|&input| &once.inputs()[input].label);
+    assert_eq!(Vec::from_iter(kept), ["oak", "pine"]);
+}
+
 #[test]
 fn pruning_spares_an_input_that_is_absent() {
     let work = Work::new();
