@@ -55,6 +55,8 @@ def endless_search():
 @posix
 @pytest.mark.parametrize("call", [endless_transform, endless_search])
 def test_ctrl_c_ends_a_long_call(call):
+    # A shell starts its background jobs with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can fire only if the call has released the interpreter.
     threading.Timer(1.5, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
