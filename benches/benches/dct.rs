@@ -5,8 +5,8 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput};
 use micropat_dct::{Grey, Model, Params, PatternCounts, block_dct};
 use ndarray::Array2;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();

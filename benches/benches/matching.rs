@@ -4,8 +4,8 @@ use criterion::{Criterion, Throughput, criterion_main};
 use micropat_match::metrics::{Protocol, evaluate};
 use micropat_match::{Element, Metric, distances, nearest};
 use ndarray::{Array2, Axis};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 fn random<T>(rows: usize, columns: usize, value: fn(u8) -> T) -> Array2<T> {
     let mut rng = ChaCha8Rng::seed_from_u64(rows as u64);

@@ -2,8 +2,8 @@
 
 use micropat_dct::*;
 use ndarray::{Array2, Axis, Slice};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
 fn noise(seed: u64) -> Array2<u8> {

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use approx::assert_abs_diff_eq;
 use micropat_dct::*;
 use ndarray::{Array2, ArrayView2};
-use rand::{Rng, SeedableRng, seq::IndexedRandom};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 
 /// Every block's AC pattern, and every inner block's DC pattern.
 fn patterns(image: &Array2<u8>, p: &Params, collection_mean: f64) -> [Vec<Vec<i16>>; 2] {

@@ -9,6 +9,8 @@ use crate::Result;
 use crate::histograms::{StoredHistograms, matrix, teaches};
 use crate::session::Session;
 
+type Entries = Vec<(Id, Entry)>;
+
 /// A fixed sample of the entries and `pending`: the examples that the index holds, and the images
 /// that must be read.
 pub(crate) fn for_model<'c>(
@@ -53,7 +55,7 @@ pub(crate) fn of_vectors(session: &Session) -> Result<Examples> {
 }
 
 /// Some entries, and some positions among the pending images, both in rising order.
-fn choose(session: &Session, pending: usize) -> Result<(Vec<(Id, Entry)>, Vec<usize>)> {
+fn choose(session: &Session, pending: usize) -> Result<(Entries, Vec<usize>)> {
     let (entries, most) = (session.file.entries()?, capacity(session));
     let by_labels = session.is_gallery() || session.descriptor().reduction().is_none();
     let mut chosen = if pending == 0 && by_labels {

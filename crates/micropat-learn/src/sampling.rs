@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{SliceRandom, index};
-use rand_chacha::ChaCha8Rng;
 
 /// Numbers labels from 0, in order of first appearance.
 #[derive(Clone, Debug, Default)]

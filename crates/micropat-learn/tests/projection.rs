@@ -4,8 +4,8 @@ use micropat_learn::{Fit, Projection};
 use micropat_match::{Metric, distances};
 use nalgebra::DMatrix;
 use ndarray::{Array2, Axis, array, s};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 /// Noise whose columns shrink by `decay` each, so that eigenvalues are well apart.
 fn noise(rows: usize, columns: usize, decay: f32) -> Array2<f32> {

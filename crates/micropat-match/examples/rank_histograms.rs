@@ -3,8 +3,8 @@
 use micropat_match::metrics::{Protocol, evaluate};
 use micropat_match::{Metric, Result, distances, nearest};
 use ndarray::{Array2, Axis};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 const CLASSES: usize = 20;
 const MEMBERS: usize = 10;

@@ -6,8 +6,8 @@ use micropat_match::metrics::{
 };
 use micropat_match::{Error, Result};
 use ndarray::{Array1, Array2, Axis, array};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 use rayon::ThreadPoolBuilder;
 
 fn score(

@@ -3,8 +3,8 @@
 use approx::assert_relative_eq;
 use micropat_match::{Metric, distances, nearest, nearest_reranked, quantise, reranked_distances};
 use ndarray::{Array1, Array2, Axis, s};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 fn noise(rows: usize, columns: usize) -> Array2<f32> {
     let mut rng = ChaCha8Rng::seed_from_u64((rows * columns) as u64);

@@ -3,8 +3,8 @@
 use approx::assert_relative_eq;
 use micropat_match::{Element, Error, Level, Matcher, Metric, distances, nearest};
 use ndarray::{Array2, ArrayView1, Axis, Slice, array};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 use rayon::ThreadPoolBuilder;
 
 const SIGNED: [Metric; 3] = [Metric::L1, Metric::L2, Metric::Cosine];

@@ -1,8 +1,8 @@
 //! Generated input, for the races and for `cargo bench`.
 
 use ndarray::Array2;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 /// A seeded stand-in for a photograph: smooth shading, ripples and sensor noise.
 pub fn photo(width: usize, height: usize) -> Array2<u8> {

@@ -7,8 +7,8 @@ mod plain;
 
 use micropat_patterns::{Level, Operator, Pattern, Ring};
 use ndarray::Array2;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 fn pattern(operator: Operator, points: u32, radius: f64) -> Pattern {
     Pattern::new(operator, Ring::new(points, radius).unwrap()).unwrap()

@@ -9,8 +9,8 @@ mod white;
 use micropat::image::Image;
 use micropat::{Collection, Describer, Input};
 use ndarray::Array2;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 /// Noisy waves whose direction and length depend on the class, under a random light.
 fn waves(class: usize, index: usize, side: usize) -> Array2<u8> {

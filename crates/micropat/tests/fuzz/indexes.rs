@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use micropat::{AddOptions, Decision, Index};
-use rand::Rng;
+use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 use rusqlite::types::Value;
 use rusqlite::{Connection, params_from_iter};
 use xxhash_rust::xxh3::xxh3_64_with_seed;

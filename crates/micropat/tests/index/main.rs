@@ -14,8 +14,8 @@ use std::path::PathBuf;
 use micropat::image::Image;
 use micropat::{AddOptions, Added, Collection, Found, Hit, Index, Input};
 use ndarray::Array2;
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
 /// Short descriptors of each kind: one that learns without labels, a gallery, and plain histograms.

@@ -4,8 +4,8 @@ use anyhow::Result;
 use micropat::image::{self, Entry, Image, Point, ReadOptions, Size};
 use micropat::matching::metrics::Evaluation;
 use micropat::{Collection, Describer, Input, Trial, evaluate, evaluate_with};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 use crate::reproduce::chapter::Chapter;
 use crate::reproduce::sets::{Set, Sets};

@@ -4,8 +4,8 @@ use anyhow::Result;
 use micropat::image::Entry;
 use micropat::{AddOptions, Decision, Index};
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::presets::{collection, entries};
 use crate::reproduce::chapter::Chapter;
