@@ -1,8 +1,9 @@
-//! The DCT descriptor, its fitting and the block transform, on a face, a tile and a large image.
+//! The DCT descriptor, its fitting, the block transform and the energy map, at three sizes.
 
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
+use micropat_dct::energy::Energies;
 use micropat_dct::{Grey, Model, Params, PatternCounts, block_dct};
 use ndarray::Array2;
 use rand::rngs::ChaCha8Rng;
@@ -29,6 +30,10 @@ fn main() {
         group.bench_function("transform", |b| {
             b.iter(|| block_dct(black_box(floats.view()), 4).unwrap())
         });
+        for (name, is_sparse) in [("energy", false), ("sparse-energy", true)] {
+            let energies = Energies::new().sparse(is_sparse);
+            group.bench_function(name, |b| b.iter(|| energies.map(black_box(image)).unwrap()));
+        }
         group.finish();
     }
     criterion.final_summary();

@@ -69,13 +69,23 @@ impl<'a> Grey<'a> {
         BLOCK as f64 * f64::from(self.white) / 255.0
     }
 
+    /// What takes a pixel to 8-bit grey levels.
+    pub(crate) fn gain(&self) -> f32 {
+        255.0 / self.white
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
+        self.validate_from(MIN_SIDE)
+    }
+
+    /// The same for work that needs no side longer than `min`.
+    pub(crate) fn validate_from(&self, min: usize) -> Result<()> {
         let (height, width) = self.dim();
         if !(self.white > 0.0 && self.white.is_finite()) {
             return Err(Error::parameter("white", self.white, "positive and finite"));
         }
-        if height.min(width) < MIN_SIDE {
-            return Err(Error::TooSmall { width, height, min: MIN_SIDE });
+        if height.min(width) < min {
+            return Err(Error::TooSmall { width, height, min });
         }
         // The fold has no early exit, so it vectorises; only a bad image pays for the search.
         if let View::F32(view) = self.view

@@ -8,7 +8,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 use fearless_simd_macros::simd;
 
-use crate::block::BLOCK;
+use crate::block::{BLOCK, MAX_LANES, columns_of, dct4};
 use crate::params::MAX_PATTERN_LEN;
 use crate::{AcPattern, DcDifference, DcTies, Error, Grey, Params, Quantise, Result, Rounding};
 
@@ -22,9 +22,6 @@ const NEIGHBOURS: [(usize, usize); 8] =
 // Coefficients are numbered row by row.
 const GROUPS: [[usize; 3]; 3] = [[1, 2, 3], [4, 8, 12], [5, 10, 15]];
 const ZIG_ZAG: [usize; MAX_PATTERN_LEN] = [1, 4, 8, 5, 2, 3, 6, 9, 12, 13, 10, 7, 11, 14, 15];
-
-/// Rows are padded to a multiple of the widest vector's lanes.
-const MAX_LANES: usize = 16;
 
 /// A pattern's values, padded with zeros.
 pub(crate) type Key = [i16; MAX_PATTERN_LEN];
@@ -222,37 +219,16 @@ fn saturate<S: Simd>(value: S::i32s) -> S::i32s {
 /// Four times the orthonormal DCT of one block in each lane, row by row.
 #[inline(always)]
 fn transform<S: Simd>(simd: S, pixels: &[f32], width: usize) -> [S::f32s; 16] {
-    let lanes = S::f32s::LEN;
     let mut out = [S::f32s::splat(simd, 0.0); 16];
     for y in 0..BLOCK {
-        let line = &pixels[y * width..][..BLOCK * lanes];
-        let a = S::f32s::from_slice(simd, &line[..lanes]);
-        let b = S::f32s::from_slice(simd, &line[lanes..2 * lanes]);
-        let c = S::f32s::from_slice(simd, &line[2 * lanes..3 * lanes]);
-        let d = S::f32s::from_slice(simd, &line[3 * lanes..]);
-        let ((even_ab, odd_ab), (even_cd, odd_cd)) = (a.deinterleave(b), c.deinterleave(d));
-        let ((x0, x2), (x1, x3)) = (even_ab.deinterleave(even_cd), odd_ab.deinterleave(odd_cd));
-        out[y * BLOCK..][..BLOCK].copy_from_slice(&dct4::<S>([x0, x1, x2, x3]));
+        let row = dct4::<S>(columns_of(simd, &pixels[y * width..]));
+        out[y * BLOCK..][..BLOCK].copy_from_slice(&row);
     }
     for x in 0..BLOCK {
         [out[x], out[4 + x], out[8 + x], out[12 + x]] =
             dct4::<S>([out[x], out[4 + x], out[8 + x], out[12 + x]]);
     }
     out
-}
-
-/// Twice the orthonormal four-point DCT-II. At this scale the even terms of whole numbers are exact.
-#[inline(always)]
-fn dct4<S: Simd>([a, b, c, d]: [S::f32s; 4]) -> [S::f32s; 4] {
-    const NEAR: f32 = 1.306_563; // √2 cos(π/8)
-    const FAR: f32 = 0.541_196_1; // √2 cos(3π/8)
-    let (outer_sum, inner_sum, outer, inner) = (a + d, b + c, a - d, b - c);
-    [
-        outer_sum + inner_sum,
-        outer * NEAR + inner * FAR,
-        outer_sum - inner_sum,
-        outer * FAR - inner * NEAR,
-    ]
 }
 
 /// Writes the DC patterns of the middle one of three rows of quantised DCs.

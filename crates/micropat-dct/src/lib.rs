@@ -21,6 +21,7 @@
 //! ```
 //!
 //! A collection that does not fit in memory is fitted in two passes: see [`PatternCounts`].
+//! The module [`energy`] takes the same transform at every pixel, to say what texture is where.
 //!
 //! # Method
 //!
@@ -46,6 +47,7 @@
 
 mod block;
 mod counts;
+pub mod energy;
 mod error;
 mod grey;
 mod kernel;

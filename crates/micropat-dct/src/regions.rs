@@ -92,7 +92,7 @@ fn mean_dcs(image: &Grey, owners: &Array2<u32>, count: usize) -> impl Iterator<I
     let mut line = vec![0.0; owners.ncols() * BLOCK];
     for y in 0..owners.nrows() * BLOCK {
         image.read_row(y, &mut line);
-        for (pixels, &owner) in line.chunks_exact(BLOCK).zip(owners.row(y / BLOCK)) {
+        for (pixels, &owner) in line.as_chunks::<BLOCK>().0.iter().zip(owners.row(y / BLOCK)) {
             if let Some(object) = object(owner) {
                 let (sum, lines) = &mut totals[object];
                 *sum += pixels.iter().copied().map(f64::from).sum::<f64>();

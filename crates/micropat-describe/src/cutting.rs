@@ -53,10 +53,10 @@ pub(crate) fn visit<T: Footprint>(
     let row = Row { input, region, object: None, flat: false };
     let tiles = collection.tiling.as_ref().map(|tiling| tiles(image.size(), tiling)).transpose()?;
     let on_picture = |at: usize| match &tiles {
-        Some((_, tile)) => {
+        &Some((among, ref tile)) => {
             let tile = tile(at);
             let region = Some(Region { x: tile.x + left, y: tile.y + top, ..tile });
-            work(Picture::from(&image.crop(tile)?), Row { region, ..row })
+            work(Picture { among, ..Picture::from(&image.crop(tile)?) }, Row { region, ..row })
         }
         None => {
             let shift = |Point { x, y }| Point { x: x - left as f64, y: y - top as f64 };
@@ -73,7 +73,7 @@ pub(crate) fn visit<T: Footprint>(
     if count > 1 && bytes > MAX_TILES_BYTES {
         return Err(Error::TooManyTiles);
     }
-    if budget.0.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_err() {
+    if budget.0.try_update(Relaxed, Relaxed, |left| left.checked_sub(bytes)).is_err() {
         return Ok(None);
     }
     if count > 1 {

@@ -49,7 +49,10 @@ pub enum Keep {
     /// Its plain histograms.
     Histograms,
     /// Those with their nuisance: all that a later fit needs in place of the picture.
-    Example,
+    Example {
+        /// The size of the collection so far. In a small one, each example needs more nuisance.
+        among: usize,
+    },
 }
 
 /// A picture's vectors, with what is kept of it and what the user should know.
@@ -200,15 +203,21 @@ impl Describer {
         };
         let describe = |picture: Picture, row: Row| {
             let mut all = self.extractor.histograms(&picture)?;
-            if keep(row.input) == Keep::Example {
+            if let Keep::Example { among } = keep(row.input) {
                 let objects = Vec::from_iter(0..all.values.nrows());
-                all.nuisance = views::nuisance(&self.extractor, &picture, &objects, &all.values)?;
+                all.nuisance = views::nuisance(
+                    &self.extractor,
+                    &picture,
+                    &objects,
+                    &all.values,
+                    among * picture.among,
+                )?;
             }
             finish(row, all, picture.mask)
         };
         let recall = |input| {
-            let known =
-                (keep(input) != Keep::Example).then(|| cache.take(&collection.inputs()[input]));
+            let known = (!matches!(keep(input), Keep::Example { .. }))
+                .then(|| cache.take(&collection.inputs()[input]));
             Some(finish(Row { input, region: None, object: None, flat: false }, known??, None))
         };
         let runner = Runner::new(collection, Stage::Describing, self.recipe().read_options());

@@ -27,8 +27,8 @@ pub enum Error {
         "`dct` has no columns before it is fitted: fit a model on a collection, or apply a saved one"
     )]
     NotFitted,
-    /// Code images were asked of `dct`.
-    #[error("`dct` has no code image; try lbp or cdp")]
+    /// Code images were asked of `dct` or `energy`.
+    #[error("`dct` and `energy` have no code image; try lbp or cdp")]
     NoCodeImage,
     /// A vector would be longer than [`MAX_DIMENSION`].
     #[error(

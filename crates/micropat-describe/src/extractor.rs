@@ -8,7 +8,8 @@ use micropat_patterns::{self as patterns, Cells};
 use ndarray::{Array1, Array2, Array4, Axis};
 
 use crate::channel::Channel;
-use crate::descriptor::Feature;
+use crate::descriptor::{Feature, Part};
+use crate::energy::Energy;
 use crate::frame::{Component, Frame, Frames, for_dct};
 use crate::objects;
 use crate::pairs::Pairs;
@@ -125,8 +126,17 @@ impl Extractor {
         let mut all_counts = self.pairs.count(parts, &frames)?.into_iter();
         for part in parts {
             let (frame, share) = (frames.get(&part.preparation), part.weight / total_weight);
-            if let Feature::Dct(_) = part.feature {
-                append_dct(&mut rows, vocabularies.next().ok_or(Error::NotFitted)?, frame, share)?;
+            match &part.feature {
+                Feature::Dct(_) => {
+                    append_dct(
+                        &mut rows,
+                        vocabularies.next().ok_or(Error::NotFitted)?,
+                        frame,
+                        share,
+                    )?;
+                }
+                Feature::Energy(energy) => energy.append(&mut rows, frame, share)?,
+                Feature::Patterns(_) => {}
             }
             for counts in all_counts.by_ref().take(part.channels().len()) {
                 layout.cells.push((counts.dim().2, counts.dim().1));
@@ -165,8 +175,13 @@ impl Extractor {
         for (number, part) in (1..).zip(parts) {
             let prefix = if parts.len() > 1 { format!("t{number}_") } else { String::new() };
             let Feature::Patterns(channels) = &part.feature else {
-                let own = vocabularies.next().into_iter().flat_map(dct::Model::column_names);
-                names.extend(own.map(|name| format!("{prefix}{name}")));
+                let own = match part.energy() {
+                    Some(energy) => energy.column_names(),
+                    None => {
+                        vocabularies.next().into_iter().flat_map(dct::Model::column_names).collect()
+                    }
+                };
+                names.extend(own.into_iter().map(|name| format!("{prefix}{name}")));
                 continue;
             };
             for (channel, &(across, down)) in channels.iter().zip(&mut cells) {
@@ -191,7 +206,10 @@ impl Extractor {
         if length > MAX_DIMENSION as u64 {
             return Err(Error::TooLong(length));
         }
-        Ok(length as usize + self.vocabularies.iter().map(dct::Model::dimension).sum::<usize>())
+        let energies = self.recipe.descriptor().parts.iter().filter_map(Part::energy);
+        let others =
+            energies.map(Energy::width).chain(self.vocabularies.iter().map(dct::Model::dimension));
+        Ok(length as usize + others.sum::<usize>())
     }
 }
 
@@ -199,14 +217,14 @@ impl Descriptor {
     /// The code image of each pattern, in the order of their histograms.
     pub fn code_images(&self, image: &Image) -> Result<Vec<CodeImage>> {
         let (picture, mut images) = (Picture::from(image), Vec::new());
-        for part in &self.parts {
+        for part in self.parts.iter().filter(|part| part.energy().is_none()) {
             let Feature::Patterns(channels) = &part.feature else { return Err(Error::NoCodeImage) };
             let frame = part.preparation.apply(&picture)?;
             for channel in channels {
                 images.extend(channel.code_images(&frame)?);
             }
         }
-        Ok(images)
+        if images.is_empty() { Err(Error::NoCodeImage) } else { Ok(images) }
     }
 }
 

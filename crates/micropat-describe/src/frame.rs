@@ -31,6 +31,8 @@ pub(crate) enum Scale {
         side: usize,
         /// Whether it is first shrunk by the means of blocks, as a JPEG can be while it is decoded.
         blocks: bool,
+        /// Whether flat bars round the picture are cut off. A mask has already said what counts.
+        trim: bool,
     },
 }
 
@@ -79,7 +81,8 @@ pub(crate) struct Frame<'a> {
     white: f32,
     pub mask: Option<&'a Mask>,
     neutral: OnceCell<Plane<'static>>,
-    halved: [[OnceCell<Plane<'static>>; MAX_LEVEL]; 3],
+    /// The energy map's cells lie two levels below their plane.
+    halved: [[OnceCell<Plane<'static>>; MAX_LEVEL + 2]; 3],
 }
 
 impl Preparation {
@@ -96,7 +99,7 @@ impl Preparation {
     pub fn faithful_side(&self) -> Option<usize> {
         match self.scale {
             // A smaller picture has too few pixels to average out the decoder's rounding.
-            Scale::Within { side: side @ 256.., blocks } => {
+            Scale::Within { side: side @ 256.., blocks, .. } => {
                 Some(side.saturating_mul(if blocks { 1 } else { 4 }))
             }
             _ => None,
@@ -107,6 +110,8 @@ impl Preparation {
         let (image, from) = (&picture.image, picture.image.size());
         let shorter = from.width.min(from.height);
         let extent = picture.mask.map_or(shorter, |_| picture.extent.unwrap_or(0));
+        let trims = matches!(self.scale, Scale::Within { trim: true, .. })
+            && picture.mask.is_none_or(|mask| mask.labels.iter().all(|&label| label == 1));
         let scaled = match (self.scale, picture.points) {
             (Scale::Exact { size, anchors }, Some(points)) => {
                 Some(image.align(points, anchors, size)?)
@@ -122,8 +127,8 @@ impl Preparation {
                 );
             }
             (Scale::Exact { size, .. }, _) if size != from => Some(image.resize(size)?),
-            (Scale::Within { side, blocks }, _) if extent > side => {
-                Some(shrink(image, extent, side, blocks)?)
+            (Scale::Within { side, blocks, .. }, _) if extent > side => {
+                Some(shrink(image, extent, side, blocks, trims)?)
             }
             _ => None,
         };
@@ -131,15 +136,17 @@ impl Preparation {
             White::Given(white) => image.view().with_white(white)?.white(),
             White::Shared | White::Each => image.white(),
         };
+        let original =
+            if trims && scaled.is_none() { image.crop(image.inside_bars())? } else { image.view() };
         Ok(Frame {
             white: white / picture.exposure,
             corrected: self.tan_triggs.then(|| {
                 scaled.as_ref().map_or_else(
-                    || image.luma().correct_lighting(),
+                    || original.luma().correct_lighting(),
                     |scaled| scaled.luma().correct_lighting(),
                 )
             }),
-            original: image.view(),
+            original,
             scaled,
             mask: picture.mask,
             neutral: OnceCell::new(),
@@ -148,18 +155,26 @@ impl Preparation {
     }
 }
 
-/// Shrinks an image until what is `extent` pixels long in it has `side`.
-fn shrink(image: &Image, extent: usize, side: usize, blocks: bool) -> Result<Image<'static>> {
+/// Shrinks an image until what is `extent` pixels long in it has `side`. Bars are cut off after the
+/// blocks, where a JPEG that was decoded at a reduced size has the same pixels.
+fn shrink(
+    image: &Image,
+    extent: usize,
+    side: usize,
+    blocks: bool,
+    trims: bool,
+) -> Result<Image<'static>> {
     let fits = |&block: &usize| blocks && extent.div_ceil(block) >= side;
     if let Some(block) = [8, 4, 2].into_iter().find(fits) {
-        return shrink(
-            &image.block_means(block)?,
-            extent.div_ceil(block),
-            side,
-            extent.div_ceil(block) > side,
-        );
+        let extent = extent.div_ceil(block);
+        return shrink(&image.block_means(block)?, extent, side, extent > side, trims);
     }
+    let image = if trims { image.crop(image.inside_bars())? } else { image.view() };
     let Size { width, height } = image.size();
+    let extent = if trims { width.min(height) } else { extent };
+    if extent <= side {
+        return Ok(image.into_owned());
+    }
     let [width, height] = [width, height].map(|len| (len * side + extent / 2) / extent);
     Ok(image.resize(Size { width, height })?)
 }

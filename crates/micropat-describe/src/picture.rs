@@ -15,6 +15,8 @@ pub struct Picture<'a> {
     pub extent: Option<usize>,
     /// Below 1, thresholds and levels see the picture as that much darker.
     pub exposure: f32,
+    /// How many pictures are taken from its image: more than one if it is a tile.
+    pub among: usize,
     /// What the user should know about its file.
     pub warnings: &'a [Warning],
 }
@@ -27,6 +29,7 @@ impl<'a> From<&'a Image<'_>> for Picture<'a> {
             mask: None,
             extent: None,
             exposure: 1.0,
+            among: 1,
             warnings: &[],
         }
     }

@@ -62,9 +62,14 @@ impl Recipe {
 
     /// Whether a descriptor names it. A stored recipe keeps the name of a preset that has changed since.
     pub fn answers_to(&self, descriptor: &Descriptor) -> bool {
-        let today = |descriptor: &Descriptor| descriptor.to_string().parse::<Descriptor>().ok();
         self.agrees_with(descriptor)
             || today(&self.descriptor).is_some_and(|ours| Some(ours) == today(descriptor))
+    }
+
+    /// The recipe that its name stands for today, with the same white, if a preset has changed.
+    pub fn renewed(&self) -> Option<Self> {
+        let descriptor = today(&self.descriptor).filter(|today| *today != self.descriptor)?;
+        Some(Self { white: self.white.clone(), ..Self::new(descriptor) })
     }
 
     /// Whether a descriptor says the same, perhaps by stating the white that was settled.
@@ -90,4 +95,8 @@ impl Recipe {
     pub(crate) fn needs_white(&self) -> bool {
         self.descriptor.parts.iter().any(Part::needs_shared_white)
     }
+}
+
+fn today(descriptor: &Descriptor) -> Option<Descriptor> {
+    descriptor.to_string().parse().ok()
 }

@@ -37,8 +37,7 @@ impl Footprint for (Row, Histograms) {
 impl Training {
     /// How many examples of this width a fit takes.
     pub fn capacity(reduction: Option<Reduction>, width: usize) -> usize {
-        let whitens = matches!(reduction, Some(Reduction::Whiten { .. }));
-        let rows_each = if whitens { 1 + views::MOST } else { 1 };
+        let rows_each = 1 + views::most(reduction);
         (MAX_VALUES / width.max(1) / rows_each).clamp(1, MAX_EXAMPLES)
     }
 
@@ -66,7 +65,8 @@ impl Training {
             let step = present.len().div_ceil(objects_each).max(1);
             let kept = Vec::from_iter(present.into_iter().step_by(step));
             let values = all.values.select(Axis(0), &kept);
-            let nuisance = views::nuisance(extractor, &picture, &kept, &values)?;
+            let examples = sample.chosen().len() * picture.among * kept.len();
+            let nuisance = views::nuisance(extractor, &picture, &kept, &values, examples)?;
             Ok((row, Histograms { values, nuisance, ..all }))
         };
         Runner::new(&sample, Stage::Fitting, recipe.read_options()).run(example, |batch| {

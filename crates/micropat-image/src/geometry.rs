@@ -51,6 +51,12 @@ pub struct Region {
 }
 
 impl Region {
+    /// One of the four quarters of an image, row by row. An odd last row or column is in none.
+    pub fn quarter(of: Size, index: usize) -> Self {
+        let (width, height) = (of.width / 2, of.height / 2);
+        Self { x: index % 2 * width, y: index / 2 * height, width, height }
+    }
+
     /// Whether the box has pixels, all of them inside an image of this size.
     pub(crate) fn fits(self, size: Size) -> bool {
         (1..=size.width.saturating_sub(self.x)).contains(&self.width)

@@ -17,6 +17,7 @@
 //! ```
 
 mod align;
+mod bars;
 mod colour;
 mod depth;
 mod error;

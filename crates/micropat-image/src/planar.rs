@@ -1,6 +1,6 @@
 //! An image as planes of luma and chroma.
 
-use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, CowArray, Ix3};
+use ndarray::{Array2, Array3, ArrayView2, ArrayView3, ArrayViewMut2, Axis, CowArray, Ix3};
 
 use crate::align::Alignment;
 use crate::plane::with_samples;
@@ -237,6 +237,28 @@ impl<'a> Image<'a> {
     pub fn align(&self, from: [Point; 2], to: [Point; 2], size: Size) -> Result<Image<'static>> {
         let alignment = Alignment::new(from, to, self.size())?;
         self.try_map(|plane| alignment.apply(plane, size))
+    }
+
+    /// A copy in which `edit` has changed each plane: 0 is Y, 1 is Cb and 2 is Cr. It is given 8-bit
+    /// levels, with chroma about 0, and the result is rounded to the image's own type.
+    pub fn edited(&self, edit: impl Fn(usize, ArrayViewMut2<f32>)) -> Image<'static> {
+        fn like<T: Sample>(
+            _: ArrayView2<T>,
+            levels: &Array2<f32>,
+            gain: f32,
+            zero: f32,
+        ) -> Array2<T> {
+            levels.mapv(|level| T::nearest(level * gain + zero))
+        }
+        let one = |index, plane: &Plane| {
+            let (gain, zero) = (self.white / 255.0, if index == 0 { 0.0 } else { plane.neutral() });
+            let mut levels = plane.to_floats().mapv_into(|sample| (sample - zero) / gain);
+            edit(index, levels.view_mut());
+            with_samples!(plane, samples => like(samples.view(), &levels, gain, zero).into())
+        };
+        let chroma = self.chroma().map(|[cb, cr]| [one(1, cb), one(2, cr)]);
+        let Self { white, step, guess, .. } = *self;
+        Image { luma: one(0, &self.luma), chroma, white, step, guess }
     }
 
     /// Rows × columns × 3 bytes of RGB for display, with white at 255.

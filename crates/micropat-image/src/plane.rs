@@ -58,6 +58,11 @@ impl Plane<'_> {
         map_samples!(self, samples => samples.into_owned())
     }
 
+    /// A copy of the samples as floats.
+    pub fn to_floats(&self) -> Array2<f32> {
+        with_samples!(self, samples => samples.mapv(widen))
+    }
+
     /// Borrows a region, which must fit.
     pub(crate) fn crop(&self, Region { x, y, width, height }: Region) -> Plane<'_> {
         map_samples!(self, samples => {
@@ -67,11 +72,12 @@ impl Plane<'_> {
     }
 
     pub(crate) fn at(&self, position: (usize, usize)) -> f32 {
-        fn widen(sample: impl Into<f32>) -> f32 {
-            sample.into()
-        }
         with_samples!(self, samples => widen(samples[position]))
     }
+}
+
+fn widen(sample: impl Into<f32>) -> f32 {
+    sample.into()
 }
 
 /// Gives row-major samples their shape.

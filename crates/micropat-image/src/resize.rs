@@ -89,7 +89,8 @@ fn resize_rows<S: Simd, T: Sample>(
 ) {
     let (height, width) = source.dim();
     let columns: Vec<_> = (0..size.width).map(|x| taps(x, width, size.width)).collect();
-    let mut blend = vec![0.0_f32; width];
+    let (pairs, fours) = (padded::<2>(&columns), padded::<4>(&columns));
+    let (mut blend, mut line) = (vec![0.0_f32; width + 4], vec![0.0; size.width]);
     for (y, output) in output.chunks_exact_mut(size.width).enumerate() {
         let rows = taps(y, height, size.height);
         let first = row(source, rows.first);
@@ -102,11 +103,35 @@ fn resize_rows<S: Simd, T: Sample>(
         for (sum, &first) in blend.iter_mut().zip(first) {
             *sum += first.into();
         }
-        for (output, taps) in output.iter_mut().zip(&columns) {
-            let first = blend[taps.first];
-            let rest = blend[taps.first + 1..].iter().zip(&taps.weights);
-            *output = T::nearest(first + rest.map(|(next, w)| w * (next - first)).sum::<f32>());
+        match (&pairs, &fours) {
+            (Some(columns), _) => {
+                mix(&blend, columns.iter().map(|(at, it)| (*at, &it[..])), &mut line)
+            }
+            (_, Some(columns)) => {
+                mix(&blend, columns.iter().map(|(at, it)| (*at, &it[..])), &mut line)
+            }
+            _ => mix(&blend, columns.iter().map(|it| (it.first, &it.weights[..])), &mut line),
         }
+        output.iter_mut().zip(&line).for_each(|(output, &value)| *output = T::nearest(value));
+    }
+}
+
+/// The taps with `N` weights each, so that their loop is unrolled, unless one has more.
+fn padded<const N: usize>(taps: &[Taps]) -> Option<Vec<(usize, [f32; N])>> {
+    let pad = |taps: &Taps| {
+        let mut weights = [0.0; N];
+        weights.get_mut(..taps.weights.len())?.copy_from_slice(&taps.weights);
+        Some((taps.first, weights))
+    };
+    taps.iter().map(pad).collect()
+}
+
+#[inline(always)]
+fn mix<'w>(row: &[f32], taps: impl Iterator<Item = (usize, &'w [f32])>, output: &mut [f32]) {
+    for (output, (first, weights)) in output.iter_mut().zip(taps) {
+        let samples = &row[first..first + 1 + weights.len()];
+        let terms = samples[1..].iter().zip(weights).map(|(next, w)| w * (next - samples[0]));
+        *output = samples[0] + terms.sum::<f32>();
     }
 }
 

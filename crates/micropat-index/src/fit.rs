@@ -25,6 +25,12 @@ pub(crate) fn fit(
     if let Cow::Owned(settled) = session.describer().settled(&[pending])? {
         session.set_describer(settled)?;
     }
+    if forced
+        && vanished == 0
+        && let Some(cache) = renew_preset(session, pending)?
+    {
+        return Ok((Refit::Done, cache));
+    }
     if !session.descriptor().learns() || session.is_empty() && pending.chosen().is_empty() {
         return unfitted(outcome);
     }
@@ -60,6 +66,19 @@ pub(crate) fn fit(
         Ok(cache) => session.commit().map(|()| (Refit::Done, cache)),
         Err(unreadable) => unfitted(Refit::Postponed(unreadable)),
     }
+}
+
+/// Moves an index to today's recipe of its preset, if that has changed and every entry has its file.
+fn renew_preset(session: &mut Session, pending: &Collection) -> Result<Option<Cache>> {
+    let Some(recipe) = session.describer().recipe().renewed() else { return Ok(None) };
+    if session.is_empty() || session.is_gallery() || has_images_from_memory(session)? {
+        return Ok(None);
+    }
+    let outcome = session.attempt(|session| {
+        session.set_describer(Extractor::new(recipe, Vec::new()).into())?;
+        refit(session, pending)
+    })?;
+    outcome.ok().map(|cache| session.commit().map(|()| cache)).transpose()
 }
 
 /// Takes the white that the entries and `pending` suggest together.

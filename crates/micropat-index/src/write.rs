@@ -56,7 +56,9 @@ pub(crate) fn describe(
 /// A refit takes an image's histograms from the index in a gallery, and where it has no file.
 fn keep(describer: &Describer, origin: &Origin) -> Keep {
     match (describer.descriptor().reduction(), origin) {
-        (Some(_), Origin::Memory(_)) if teaches(origin) => Keep::Example,
+        (Some(_), &Origin::Memory(number)) if teaches(origin) => {
+            Keep::Example { among: number as usize }
+        }
         (Some(_), Origin::Memory(_)) => Keep::Histograms,
         _ if describer.descriptor().is_supervised() => Keep::Histograms,
         _ => Keep::Nothing,

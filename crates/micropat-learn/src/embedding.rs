@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use crate::{Examples, Projection, Reduction, Result, discriminant};
 
-/// Fewer examples than this teach nothing that holds for others.
+/// Fewer examples than this teach nothing that holds for others, except to a robust whitening.
 pub const MIN_EXAMPLES: usize = 8;
 
 /// A fitted [`Reduction`]. Its vectors are compared by cosine.
@@ -22,6 +22,7 @@ impl Embedding {
     /// that it helps.
     pub fn fit(reduction: Reduction, examples: &Examples) -> Result<Self> {
         let helps = match reduction {
+            Reduction::Whiten { robust: true, .. } => examples.len() > 1,
             _ if examples.len() < MIN_EXAMPLES => false,
             Reduction::Lda(fit) => {
                 discriminant::helps(examples.roots.view(), &examples.classes, fit)?

@@ -18,6 +18,8 @@ pub enum Reduction {
         fit: Fit,
         /// How many of an example's nearest may count as views of the same thing.
         neighbours: usize,
+        /// Whether it is a [robust](Projection::robust_whitening) one.
+        robust: bool,
     },
 }
 
@@ -27,8 +29,10 @@ impl Reduction {
         match self {
             Self::Pca { dimensions } => Projection::pca(roots, dimensions),
             Self::Lda(fit) => Projection::lda(roots, &examples.classes, fit),
-            Self::Whiten { fit, neighbours } => {
-                Projection::whitening(roots, examples.nuisance.view(), neighbours, fit)
+            Self::Whiten { fit, neighbours, robust } => {
+                let whitening =
+                    if robust { Projection::robust_whitening } else { Projection::whitening };
+                whitening(roots, examples.nuisance.view(), neighbours, fit)
             }
         }
     }

@@ -62,7 +62,7 @@ fn sum_line<S: Simd, K: Kernel>(
     let zero = K::Sum::<S>::from_bytes(u8x64::splat(simd, 0));
     let (mut partial_sums, mut partial_norms) = ([zero; TILE], [zero; TILE]);
     let (width, chunks) = (query.len(), query.as_chunks().0);
-    let lines = sums.chunks_exact_mut(TILE).zip(norms.chunks_exact_mut(TILE));
+    let lines = sums.as_chunks_mut::<TILE>().0.iter_mut().zip(norms.as_chunks_mut::<TILE>().0);
     for (mut rows, (sums, norms)) in gallery.bytes().chunks(TILE * width).zip(lines) {
         for index in 0..TILE {
             let Some(row) = rows.split_off(..width) else {

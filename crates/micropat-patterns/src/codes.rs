@@ -16,7 +16,7 @@ use crate::{Border, Grey, Pattern, Result};
 /// An element of a code image: `u8`, `u16` or `u32`.
 pub trait Code: Copy + Default + Send + Into<u32> {
     /// The low bits of `label`.
-    fn truncate(label: u32) -> Self;
+    fn from_label(label: u32) -> Self;
 
     /// Not generic, so that the loops are compiled once, in this crate.
     #[doc(hidden)]
@@ -27,13 +27,13 @@ macro_rules! impl_code {
     ($($code:ty),*) => {$(
         impl Code for $code {
             #[inline(always)]
-            fn truncate(label: u32) -> Self {
+            fn from_label(label: u32) -> Self {
                 label as Self
             }
 
             #[inline(never)]
             fn image(pattern: &Pattern, image: Grey) -> Result<Array2<Self>> {
-                pattern.map_image(image, Self::truncate)
+                pattern.map_image(image, Self::from_label)
             }
         }
     )*};
@@ -47,7 +47,7 @@ impl Pattern {
     /// The image must hold one whole ring, except with [`Border::Zero`].
     pub fn codes<'a, C: Code>(&self, image: impl Into<Grey<'a>>) -> Result<Array2<C>> {
         let largest = self.labels()? - 1;
-        let fits = largest <= u64::from(C::truncate(u32::MAX).into());
+        let fits = largest <= u64::from(C::from_label(u32::MAX).into());
         require(
             fits,
             "the code type",

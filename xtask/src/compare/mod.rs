@@ -17,7 +17,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use self::python::Python;
+use self::python::{Environment, Python};
 use self::row::Outcome;
 
 /// The command's arguments.
@@ -31,11 +31,11 @@ pub struct Compare {
     #[arg(long, conflicts_with = "filters")]
     write_docs: bool,
 
-    /// Measure `texture` beside two neural networks instead, for docs/networks.md
+    /// Measure `texture` beside three neural networks instead, for docs/networks.md
     #[arg(long, conflicts_with = "filters")]
     deep: bool,
 
-    /// With --deep: a folder of archives to use instead of downloading VisTex
+    /// With --deep: a folder of archives to use instead of downloading the data sets
     #[arg(long, value_name = "DIR", env = "MICROPAT_DATASETS")]
     from: Option<PathBuf>,
 }
@@ -53,7 +53,7 @@ impl Compare {
         }
         ensure!(!chosen.is_empty(), "no row matches {:?}", self.filters);
 
-        let mut python = Python::start()?;
+        let mut python = Python::start(Environment::PEERS)?;
         let mut outcomes = Vec::new();
         println!("{}\n\n{}", table::hardware()?, table::header());
         for (group, row) in chosen {

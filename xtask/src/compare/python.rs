@@ -22,15 +22,10 @@ pub struct Python {
 }
 
 impl Python {
-    /// Installs the peers first, unless the pinned versions are there.
-    pub fn start() -> Result<Self> {
-        install()?;
-        Self::start_in(&interpreter())
-    }
-
-    /// The same in another environment.
-    pub fn start_in(interpreter: &Path) -> Result<Self> {
-        let mut server = script_in(interpreter, "serve.py")
+    /// Installs the environment first, unless the pinned versions are there.
+    pub fn start(environment: Environment) -> Result<Self> {
+        environment.install()?;
+        let mut server = script_in(&environment.interpreter(), "serve.py")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()?;
@@ -100,28 +95,43 @@ pub fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-fn install() -> Result<()> {
-    let [wanted, installed] = [peers(), environment()].map(|dir| dir.join("requirements.txt"));
-    if fs::read(&installed).ok() == Some(fs::read(&wanted)?) && interpreter().exists() {
-        return Ok(());
+/// A virtual environment under `target`, and the file in `benches/peers` that lists its packages.
+#[derive(Clone, Copy)]
+pub struct Environment(&'static str, &'static str);
+
+impl Environment {
+    pub const PEERS: Self = Self("peers", "requirements.txt");
+    pub const NETWORKS: Self = Self("networks", "networks.txt");
+
+    fn install(self) -> Result<()> {
+        let [wanted, installed] = [peers(), self.folder()].map(|dir| dir.join(self.1));
+        if fs::read(&installed).ok() == Some(fs::read(&wanted)?) && self.interpreter().exists() {
+            return Ok(());
+        }
+        eprintln!("Installing the peers into {}", self.folder().display());
+        let python = if cfg!(windows) { "python" } else { "python3" };
+        run(Command::new(python).args(["-m", "venv"]).arg(self.folder()))?;
+        run(Command::new(self.interpreter())
+            .args(["-m", "pip", "install", "--quiet", "-r"])
+            .arg(&wanted))?;
+        fs::copy(wanted, installed)?;
+        Ok(())
     }
-    eprintln!("Installing the peers into {}", environment().display());
-    let python = if cfg!(windows) { "python" } else { "python3" };
-    run(Command::new(python).args(["-m", "venv"]).arg(environment()))?;
-    run(Command::new(interpreter()).args(["-m", "pip", "install", "--quiet", "-r"]).arg(&wanted))?;
-    fs::copy(wanted, installed)?;
-    Ok(())
+
+    fn folder(self) -> PathBuf {
+        target_dir().join(self.0)
+    }
+
+    fn interpreter(self) -> PathBuf {
+        self.folder().join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" })
+    }
 }
 
 fn peers() -> PathBuf {
     workspace().join("benches/peers")
 }
 
-fn environment() -> PathBuf {
-    target_dir().join("peers")
-}
-
 /// The Python of the peers' environment.
 pub fn interpreter() -> PathBuf {
-    environment().join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" })
+    Environment::PEERS.interpreter()
 }

@@ -26,12 +26,16 @@ pub(super) enum Access {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Public {
+    /// Whether a run without names leaves it out where it has neither archive nor source.
+    #[serde(default)]
+    pub optional: bool,
     /// The name of the set's zip in the `--from` folder.
     pub archive: String,
     /// A regular expression for the `CLASS/IMAGE` that ends the path of each image in an archive.
     pub pattern: String,
     pub images: usize,
-    /// The SHA-256 of the decoded samples of all images, in natural order of their paths.
+    /// The SHA-256 of the decoded samples of all images, in natural order of their paths. A JPEG
+    /// counts by its bytes, since decoders round differently.
     pub checksum: String,
     /// The file name of the copyright notice that has to go with every copy.
     pub notice: Option<String>,

@@ -61,11 +61,17 @@ impl Datasets {
         })
     }
 
-    /// The names of the sets that can be downloaded.
+    /// The names of the public sets, without the optional ones that cannot be had.
     pub fn public_names(&self) -> impl Iterator<Item = &str> {
-        self.sets
-            .iter()
-            .filter(|(_, set)| matches!(set.access, Access::Public(_)))
+        let is_wanted = |name: &str, set: &Public| match &self.origin {
+            _ if !set.optional || self.cache.join(name).is_dir() => true,
+            Origin::Folder(from) => from.join(&set.archive).is_file(),
+            Origin::Network(_) => !set.sources.is_empty(),
+        };
+        (self.sets.iter())
+            .filter(
+                move |(name, set)| matches!(&set.access, Access::Public(it) if is_wanted(name, it)),
+            )
             .map(|(name, _)| name.as_str())
     }
 
@@ -126,6 +132,12 @@ impl Datasets {
                 install(&|staging| staging.add_zip(File::open(&archive)?))
                     .or_else(|error| bail!(local_advice(&archive, &error)))?;
                 Ok(folder)
+            }
+            Origin::Network(_) if public.sources.is_empty() => {
+                bail!(
+                    "it matches no download; put it at DIR/{} and pass --from DIR",
+                    public.archive
+                )
             }
             Origin::Network(network) => {
                 let mut failures = String::new();

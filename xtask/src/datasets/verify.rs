@@ -15,9 +15,11 @@ pub(super) fn verify(folder: &Path, set: &Public) -> Result<()> {
     ensure!(images.len() == set.images, "found {} images instead of {}", images.len(), set.images);
     let mut hasher = Sha256::new();
     for name in images {
-        let image = image::open(folder.join(&name))
-            .with_context(|| format!("cannot read {}", name.display()))?;
-        hasher.update(image.as_bytes());
+        let (path, cannot) = (folder.join(&name), || format!("cannot read {}", name.display()));
+        hasher.update(match name.extension().is_some_and(|it| it == "jpg") {
+            true => fs::read(path).with_context(cannot)?,
+            false => image::open(path).with_context(cannot)?.into_bytes(),
+        });
     }
     let checksum: String = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
     ensure!(

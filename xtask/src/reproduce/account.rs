@@ -9,7 +9,8 @@ use super::sets::Sets;
 use super::table::{Figure, Table};
 
 /// The tables that the terminal shows.
-const HEADLINES: [&str; 6] = ["cdp-faces", "cdp-2", "dct-1", "dct-2", "presets", "identify"];
+const HEADLINES: [&str; 7] =
+    ["cdp-faces", "cdp-2", "dct-1", "dct-2", "presets", "copies", "identify"];
 
 const LEAD: &str = "Zhao, Gao and Caelli’s “High-Order Circular Derivative Pattern for Image \
     Representation and Recognition” and Bai, Kpalma and Ronsin’s “A New Descriptor Based on 2D DCT \

@@ -5,6 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::table::Figure;
 
 const BEGIN: &str = "<!-- begin: written by `cargo xtask reproduce --write-docs` -->";
+const ON_HALF: &str = "texture, fitted on 20 textures, searching all 40";
 const END: &str = "<!-- end -->";
 
 /// `docs` with `summary` in place of whatever is between its two markers.
@@ -42,6 +43,8 @@ pub fn missed_floors(figures: &[Figure]) -> Vec<String> {
     let eer = measured(["dct-1", "orl", "Proposal", "eer-scaled"]);
     let gain = (on_yale("CDP2 R=1").zip(on_yale("LBP R=1"))).map(|(cdp, lbp)| cdp - lbp);
     let texture = |method, metric| measured(["presets", "vistex", method, metric]);
+    let classes = |set| measured(["presets", set, "texture", "arr"]);
+    let copies = |set, row| measured(["copies", set, row, "rank1"]);
     let turned = measured(["presets-turned", "vistex", "Turned by multiples of 90°", "arr"]);
     let loss = texture("texture:rotation=any", "arr")
         .zip(turned)
@@ -50,7 +53,14 @@ pub fn missed_floors(figures: &[Figure]) -> Vec<String> {
     let aligned = measured(["presets", "yale-b", "face-aligned", "rank1"]);
     let identify = |people, metric| measured(["identify", "orl", people, metric]);
     let floors = [
-        ("the ARR of texture", texture("texture", "arr"), 0.975..=1.0),
+        ("the ARR of texture", texture("texture", "arr"), 0.99..=1.0),
+        ("the ARR of texture fitted on half", texture(ON_HALF, "arr"), 0.97..=1.0),
+        ("the ARR of texture on steel", classes("steel"), 0.85..=1.0),
+        ("the ARR of texture on EuroSAT", classes("eurosat"), 0.51..=1.0),
+        ("the mean for copies of VisTex", copies("vistex-tuning", "Mean"), 0.96..=1.0),
+        ("the worst for copies of VisTex", copies("vistex-tuning", "Worst kind"), 0.9..=1.0),
+        ("the mean for copies of butterflies", copies("butterflies", "Mean"), 0.96..=1.0),
+        ("the worst for copies of butterflies", copies("butterflies", "Worst kind"), 0.9..=1.0),
         ("the ARR of texture in grey", texture("texture:color=false", "arr"), 0.96..=1.0),
         ("the re-ranked ARR of texture", texture("texture", "arr-reranked"), 0.997..=1.0),
         ("the ARR lost to quarter turns", loss, -0.01..=0.01),

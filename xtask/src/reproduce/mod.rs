@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 
 pub use account::Account;
 pub use check::{missed_floors, require_same, with_summary};
-pub use sets::{Anchors, Sets};
+pub use sets::{Anchors, Sets, labelled};
 pub use table::Figure;
 
 use crate::datasets::Datasets;

@@ -30,7 +30,21 @@ fn each_floor_can_be_missed() {
         ("dct-1", "orl", "Proposal", "eer-scaled", 0.0439, 0.044),
         ("cdp-faces", "yale-b", "LBP R=1", "rank1", 0.82, 0.822),
         ("cdp-faces", "yale-b", "CDP2 R=1", "rank1", 0.871, 0.869),
-        ("presets", "vistex", "texture", "arr", 0.975, 0.974),
+        ("presets", "vistex", "texture", "arr", 0.99, 0.989),
+        (
+            "presets",
+            "vistex",
+            "texture, fitted on 20 textures, searching all 40",
+            "arr",
+            0.97,
+            0.969,
+        ),
+        ("presets", "steel", "texture", "arr", 0.85, 0.849),
+        ("presets", "eurosat", "texture", "arr", 0.51, 0.509),
+        ("copies", "vistex-tuning", "Mean", "rank1", 0.96, 0.959),
+        ("copies", "vistex-tuning", "Worst kind", "rank1", 0.9, 0.899),
+        ("copies", "butterflies", "Mean", "rank1", 0.96, 0.959),
+        ("copies", "butterflies", "Worst kind", "rank1", 0.9, 0.899),
         ("presets", "vistex", "texture:color=false", "arr", 0.96, 0.959),
         ("presets", "vistex", "texture", "arr-reranked", 0.997, 0.996),
         ("presets", "vistex", "texture:rotation=any", "arr", 0.98, 0.985),
@@ -59,5 +73,5 @@ fn each_floor_can_be_missed() {
     };
     assert_eq!(missed(None), 0);
     assert!((0..floors.len()).all(|index| missed(Some(index)) == 1));
-    assert_eq!(missed_floors(&[]).len(), 15);
+    assert_eq!(missed_floors(&[]).len(), 22);
 }

@@ -69,7 +69,7 @@ impl Crate {
                 // A field or a method is no path, but the end of a range is.
                 TokenTree::Ident(_) if before == "." && back(index, 2) != "." => {}
                 TokenTree::Ident(_) if before != "mod" => {
-                    let steps = words[index + 1..].chunks_exact(3);
+                    let steps = words[index + 1..].as_chunks::<3>().0.iter();
                     len += 3 * steps.take_while(|step| step[..2] == [":", ":"]).count();
                     module.used.push(words[index..][..len].iter().step_by(3).cloned().collect());
                 }

@@ -105,7 +105,7 @@ impl Descriptor {
     pub(crate) fn read_options_by(&self, side: fn(&Preparation) -> Option<usize>) -> ReadOptions {
         let sides: Option<Vec<_>> = self.parts.iter().map(|part| side(&part.preparation)).collect();
         ReadOptions {
-            colour: self.channels().any(Channel::needs_colour),
+            colour: self.parts.iter().any(Part::needs_colour),
             shrink_to: sides.and_then(|sides| sides.into_iter().max()),
         }
     }
@@ -117,7 +117,7 @@ impl Descriptor {
     pub(crate) fn dct_parts(&self) -> impl Iterator<Item = (&Preparation, micropat_dct::Params)> {
         self.parts.iter().filter_map(|part| match part.feature {
             Feature::Dct(params) => Some((&part.preparation, params)),
-            Feature::Patterns(_) => None,
+            Feature::Patterns(_) | Feature::Energy(_) => None,
         })
     }
 }

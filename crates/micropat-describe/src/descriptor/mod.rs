@@ -1,6 +1,7 @@
 //! Descriptor strings: `NAME[:key=value,...]`, joined by `+`.
 
 mod dct;
+mod energy;
 mod joined;
 mod keys;
 mod parse;
@@ -12,3 +13,4 @@ mod values;
 
 pub use self::joined::Descriptor;
 pub(crate) use self::part::{Feature, Part};
+pub(crate) use self::reduction::LearnedTerm;

@@ -31,8 +31,12 @@ impl FromStr for Descriptor {
             return Err(Keys::parse(&text)?.error("it needs histograms to work on, as in lbp+pca"));
         }
         let has_dct = join.parts.iter().any(|part| matches!(part.feature, Feature::Dct(_)));
-        let own =
-            join.own_metric.unwrap_or(if has_dct { Metric::L1 } else { Metric::Intersection });
+        let own = match join.own_metric {
+            Some(metric) => metric,
+            None if join.parts.iter().any(|part| part.energy().is_some()) => Metric::Hellinger,
+            None if has_dct => Metric::L1,
+            None => Metric::Intersection,
+        };
         Ok(Self {
             parts: join.parts,
             learned: join.learned,
@@ -116,7 +120,7 @@ impl Join {
             .iter()
             .map(|term| Part::parse(Keys::parse(&format!("{term},{}{white}", preset.shared))?));
         let parts: Vec<Part> = parts.collect::<Result<_>>()?;
-        let own = |part: &Part| part.weight * part.channels().len() as f32;
+        let own = |part: &Part| part.weight * part.channels().len().max(1) as f32;
         let (weight, total) = (part::weight(&mut keys)?, parts.iter().map(own).sum::<f32>());
         let share = |part: &Part| (weight * own(part) / total).max(part::MIN_WEIGHT);
         self.parts.extend(parts.into_iter().map(|part| Part { weight: share(&part), ..part }));

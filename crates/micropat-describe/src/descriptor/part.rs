@@ -2,9 +2,10 @@
 
 use super::keys::Keys;
 use super::values::Anchors;
-use super::{dct, patterns};
+use super::{dct, energy, patterns};
 use crate::Result;
 use crate::channel::Channel;
+use crate::energy::Energy;
 use crate::frame::{Preparation, Scale, White};
 
 pub(super) const MIN_WEIGHT: f32 = 1e-9;
@@ -22,18 +23,20 @@ pub(crate) struct Part {
 pub(crate) enum Feature {
     Patterns(Vec<Channel>),
     Dct(micropat_dct::Params),
+    Energy(Energy),
 }
 
 impl Part {
     pub(super) fn names() -> impl Iterator<Item = &'static str> {
-        patterns::TERMS.into_iter().map(|(name, _)| name).chain(["dct"])
+        patterns::TERMS.into_iter().map(|(name, _)| name).chain(["dct", "energy"])
     }
 
     /// The term's name must be one of [`Self::names`].
     pub(super) fn parse(mut keys: Keys) -> Result<Self> {
         let feature = match patterns::TERMS.iter().find(|(name, _)| *name == keys.name) {
             Some(&(_, term)) => Feature::Patterns(patterns::channels(&mut keys, term)?),
-            None => Feature::Dct(dct::params(&mut keys)?),
+            None if keys.name == "dct" => Feature::Dct(dct::params(&mut keys)?),
+            None => Feature::Energy(energy::energy(&mut keys)?),
         };
         Ok(Self {
             feature,
@@ -46,8 +49,17 @@ impl Part {
     pub fn channels(&self) -> &[Channel] {
         match &self.feature {
             Feature::Patterns(channels) => channels,
-            Feature::Dct(_) => &[],
+            Feature::Dct(_) | Feature::Energy(_) => &[],
         }
+    }
+
+    pub fn energy(&self) -> Option<&Energy> {
+        if let Feature::Energy(energy) = &self.feature { Some(energy) } else { None }
+    }
+
+    pub fn needs_colour(&self) -> bool {
+        self.channels().iter().any(Channel::needs_colour)
+            || self.energy().is_some_and(|energy| energy.has_colour)
     }
 
     /// Whether its histograms change with a white that the user has left open.
@@ -58,7 +70,7 @@ impl Part {
         white == White::Shared
             && match &self.feature {
                 Feature::Patterns(channels) => channels.iter().any(relies),
-                Feature::Dct(_) => !tan_triggs,
+                Feature::Dct(_) | Feature::Energy(_) => !tan_triggs || self.needs_colour(),
             }
     }
 }
@@ -71,7 +83,8 @@ fn preparation(keys: &mut Keys) -> Result<Preparation> {
         }
         (_, Some(0)) => return Err(keys.error("within must be above 0")),
         (_, Some(side)) => {
-            Scale::Within { side, blocks: keys.optional("blocks")?.unwrap_or(false) }
+            let blocks = keys.optional("blocks")?.unwrap_or(false);
+            Scale::Within { side, blocks, trim: keys.optional("trim")?.unwrap_or(false) }
         }
         (None, None) => Scale::Native,
     };

@@ -13,51 +13,41 @@ pub(super) const PRESETS: [(&str, Preset); 3] =
 
 pub(super) struct Expansion {
     /// Terms that give histograms. Here a term's weight is that of each of its histograms.
-    pub terms: Vec<&'static str>,
+    pub terms: Vec<String>,
     /// Keys for all of them.
     pub shared: String,
     pub reduction: &'static str,
 }
 
-const ORIENTED: [&str; 4] = [
-    "lbp:bins=u2,pyramid=0-2",
-    "clbp:maps=m,threshold=local,bins=u2,pyramid=0-1",
-    "ltp:threshold=8,bins=u2,pyramid=1",
-    "cdp:bins=extrema",
-];
-const UNORIENTED: [&str; 4] = [
-    "lbp:bins=ri,pyramid=0-2",
-    "clbp:maps=m,threshold=local,bins=ri,pyramid=0-1",
-    "ltp:threshold=8,bins=riu2,pyramid=0-1",
-    "cdp:bins=ri,pyramid=0-1",
-];
-const GREY: [&str; 3] = [
-    "lbp:bins=riu2,contrast=8,pyramid=0-2",
-    "clbp:maps=m/c,bins=riu2,pyramid=1-2",
-    "intensity:bins=32,pyramid=1",
-];
-/// Fine colour detail says more about the camera and the compression than about the surface.
-const COLOUR: [&str; 2] = [
-    "color:bins=4x9x9,range=48,pyramid=2,weight=0.5",
-    "intensity:bins=32,range=64,channel=cbcr,pyramid=2,weight=0.25",
-];
-
 fn texture(keys: &mut Keys) -> Result<Expansion> {
-    let colour: &[_] = if keys.get("color", true)? { &COLOUR } else { &[] };
-    let (shapes, reduction) = keys.choice(
+    let colour = keys.get("color", true)?;
+    let (bins, rotation, reduction) = keys.choice(
         "rotation",
-        &[("fixed", (ORIENTED, "whiten")), ("any", (UNORIENTED, "whiten:turn=true"))],
+        &[
+            ("fixed", ("u2", "fixed", "whiten:robust=true")),
+            ("any", ("ri", "any", "whiten:robust=true,turn=true")),
+        ],
     )?;
+    let mut terms = vec![
+        format!("lbp:bins={bins},pyramid=0-2"),
+        "lbp:bins=riu2,contrast=8,pyramid=0-2".into(),
+        "clbp:maps=m/c,bins=riu2,pyramid=1-2".into(),
+        "intensity:bins=32,pyramid=1,weight=0.25".into(),
+        format!("energy:pyramid=0,step=2,color={colour},rotation={rotation},weight=2"),
+        format!("energy:pyramid=1-2,color={colour},rotation={rotation},weight=4"),
+    ];
+    // Fine colour detail says more about the camera and the compression than about the surface.
+    terms.extend(colour.then(|| "color:bins=4x9x9,range=48,pyramid=2,weight=0.35".into()));
     // At 360, the JPEG of a 12-megapixel photo can be decoded at an eighth of its size.
-    let shared = format!("within={},blocks=true", keys.within("within", 360usize, 8..=1 << 20)?);
-    Ok(Expansion { terms: [&shapes, &GREY[..], colour].concat(), shared, reduction })
+    let within = keys.within("within", 360usize, 8..=1 << 20)?;
+    Ok(Expansion { terms, shared: format!("within={within},blocks=true,trim=true"), reduction })
 }
 
 fn face(keys: &mut Keys) -> Result<Expansion> {
     let terms = vec![
-        "lbp:bins=u2,grid=3x4,pyramid=0-2",
-        "lbp:bins=riu2,contrast=6,grid=2x3,pyramid=0-1",
-        "intensity:bins=16,grid=2x3",
+        "lbp:bins=u2,grid=3x4,pyramid=0-2".into(),
+        "lbp:bins=riu2,contrast=6,grid=2x3,pyramid=0-1".into(),
+        "intensity:bins=16,grid=2x3".into(),
     ];
     let size = keys.get("size", Size { width: 92, height: 112 })?;
     let anchors = keys.get("anchors", Anchors::level(size, 0.31, 0.46))?;
@@ -71,7 +61,7 @@ fn face_aligned(keys: &mut Keys) -> Result<Expansion> {
         keys.get("anchors", Anchors::eyes(size))?
     );
     Ok(Expansion {
-        terms: vec!["ltp:threshold=5,r=2,bins=u2,grid=13x13"],
+        terms: vec!["ltp:threshold=5,r=2,bins=u2,grid=13x13".into()],
         shared,
         reduction: "lda",
     })

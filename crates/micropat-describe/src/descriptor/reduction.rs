@@ -19,9 +19,10 @@ pub(crate) struct LearnedTerm {
 impl LearnedTerm {
     /// The term's name must be one of [`NAMES`].
     pub(super) fn parse(mut keys: Keys) -> Result<Self> {
-        let whitens = keys.name == "whiten";
-        let dimensions = keys.within("dims", if whitens { 64 } else { 128 }, 1..=1024)?;
-        let name = keys.name;
+        let (name, whitens) = (keys.name, keys.name == "whiten");
+        let robust = whitens && keys.optional("robust")?.unwrap_or(false);
+        let dimensions =
+            keys.within("dims", if whitens && !robust { 64 } else { 128 }, 1..=1024)?;
         let mut fit = |ridge| {
             keys.within("ridge", ridge, 0.001..=1000.0).map(|ridge| Fit { dimensions, ridge })
         };
@@ -29,8 +30,9 @@ impl LearnedTerm {
             "pca" => Reduction::Pca { dimensions },
             "lda" => Reduction::Lda(fit(1.0)?),
             _ => Reduction::Whiten {
-                fit: fit(0.015)?,
-                neighbours: keys.within("neighbors", 8, 0..=64)?,
+                fit: fit(if robust { 0.01 } else { 0.015 })?,
+                neighbours: keys.within("neighbors", if robust { 14 } else { 8 }, 0..=64)?,
+                robust,
             },
         };
         Ok(Self { reduction, turn: whitens && keys.get("turn", false)?, printed: keys.finish()? })

@@ -14,7 +14,7 @@ use super::rows::{cell, cells, rows};
 use crate::{Error, Result};
 
 /// On a tie the last wins, so that names in a list of one column may hold commas and semicolons.
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
+const DELIMITERS: [u8; 3] = *b",;\t";
 /// How many rows may come above the header.
 const TITLE_ROWS: usize = 100;
 

@@ -53,7 +53,7 @@ pub(super) fn invert(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
 
 /// L⁻¹, where the matrix is L Lᵀ. nalgebra's factorisation makes no use of matrix products, so it is
 /// given only small blocks.
-fn inverse_cholesky_factor(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
+pub(super) fn inverse_cholesky_factor(matrix: ArrayView2<f64>) -> Option<Array2<f64>> {
     let (order, half) = (matrix.nrows(), matrix.nrows() / 2);
     let mut inverse = Array2::zeros((order, order));
     if order <= 32 {

@@ -17,7 +17,7 @@ pub(super) struct Nuisance {
 /// N⁻¹, through whichever of RᵀR and RRᵀ is smaller.
 pub(super) struct Precision<'a> {
     nuisance: &'a Nuisance,
-    lambda: f32,
+    pub lambda: f32,
     inverse: Array2<f64>,
 }
 
@@ -32,6 +32,14 @@ impl Nuisance {
         match &mut self.scatter {
             Some(scatter) => *scatter += &gram(more.t()),
             None => *self = Self::new(std::mem::take(&mut self.rows)),
+        }
+    }
+
+    /// RᵀR times the columns.
+    pub fn times(&self, columns: ArrayView2<f32>) -> Array2<f32> {
+        match &self.scatter {
+            Some(scatter) => product(scatter.view(), columns),
+            None => product(self.rows.t(), product(self.rows.view(), columns).view()),
         }
     }
 

@@ -29,14 +29,17 @@ fn fitting_helps_on_unseen_images_or_at_least_does_no_harm() {
 }
 
 #[test]
-fn texture_ignores_labels_and_threads_and_takes_64_bytes() {
+fn texture_ignores_labels_and_threads_and_takes_128_bytes() {
     let images = collection(4, 0..4);
     let on = |threads, images: &Collection| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| fitted("texture:color=false", images).to_bytes())
     };
     assert!(on(1, &images) == on(3, &relabelled(&images, |index| index % 3)));
-    assert_eq!(evaluate(&"texture".parse().unwrap(), &Trial::retrieval(images)).unwrap().bytes, 64);
+    assert_eq!(
+        evaluate(&"texture".parse().unwrap(), &Trial::retrieval(images)).unwrap().bytes,
+        128
+    );
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Descriptor strings, describing, fitting and evaluating, on generated images.
 
+mod copies;
 mod describing;
+mod energy;
 mod fitting;
 mod parts;
 mod strings;

@@ -178,6 +178,24 @@ fn a_refit_from_files_or_kept_histograms_gives_a_working_index() {
 }
 
 #[test]
+fn only_a_forced_refit_from_files_moves_an_index_to_todays_preset() {
+    let recipe = |work: &mut Work| work.index.describer().unwrap().descriptor().clone();
+    let refit = AddOptions { refit: true, ..AddOptions::default() };
+    let mut work = Work::named("texture");
+    let more = draw(Grey, (48, 48), 4..8, 0..3);
+    work.old.source.add(&mut work.index, &more, &work.folder.join("images"));
+    assert_eq!(recipe(&mut work), descriptor("texture"));
+    work.index.add(&in_memory(&[]), refit).unwrap();
+    assert_eq!(recipe(&mut work), "texture".parse().unwrap());
+    assert_eq!(&work.found_by_own() | &work.found_by(&more), work.entries());
+
+    let mut work = Work::named("texture-gone");
+    work.index.add(&in_memory(&[]), refit).unwrap();
+    assert_eq!(recipe(&mut work), descriptor("texture"));
+    work.check_answers();
+}
+
+#[test]
 fn labels_from_a_list_outlast_indexing_the_folder() {
     let mut work = Work::named("labels");
     let entries = work.entries();

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use crate::compare::agree;
 use crate::compare::input::Input;
-use crate::compare::python::{Python, interpreter, run};
+use crate::compare::python::{Environment, Python, interpreter, run};
 use crate::compare::race::{Amount, Timing, race, side};
 use crate::compare::row::{Row, Target};
 use crate::compare::synthetic::noise;
@@ -49,7 +49,7 @@ fn package() -> Result<Python> {
             .arg(workspace()))?;
         INSTALLED.get_or_init(|| ());
     }
-    Python::start()
+    Python::start(Environment::PEERS)
 }
 
 fn against_peer(input: Input, peer: &mut Python) -> Result<Timing> {

@@ -7,6 +7,7 @@ mod cdp_codes;
 mod cdp_faces;
 mod cdp_insects;
 mod choices;
+mod copies;
 mod dct;
 mod dct_alpha;
 mod dct_choices;
@@ -34,5 +35,6 @@ pub const CHAPTERS: &[fn(&Sets) -> Result<Chapter>] = &[
     dct_textures::run,
     dct_choices::run,
     presets::run,
+    copies::run,
     strangers::run,
 ];

@@ -30,9 +30,10 @@ const TURNS: &str = "Each tile is turned by its own random angle. For angles oth
 const FACES: &str = "The face presets were tuned on the first half of each set’s people, so the \
     second half is also reported on its own. They are fitted on the gallery alone.";
 
-pub fn run(Sets { vistex, orl, yale, .. }: &Sets) -> Result<Chapter> {
+pub fn run(Sets { vistex, tuning, steel, eurosat, orl, yale, .. }: &Sets) -> Result<Chapter> {
     let mut chapter = Chapter::new("Beyond the papers: the presets", TEXTURES);
-    chapter.table(textures(vistex)?);
+    chapter.table(textures(vistex, tuning)?);
+    chapter.table(classes([steel, eurosat])?);
     chapter.text(TURNS);
     chapter.table(turns(vistex)?);
     chapter.text(FACES);
@@ -56,10 +57,11 @@ pub(super) fn collection<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Co
     entries.into_iter().cloned().map(Input::from).collect::<Collection>().strict(true)
 }
 
-fn textures(vistex: &Set) -> Result<Table> {
+fn textures(vistex: &Set, tuning: &Set) -> Result<Table> {
     let columns = [("arr", "ARR"), ("arr-reranked", "Re-ranked")]
         .map(|(metric, heading)| Column::new(vistex, metric, heading, Percent));
     let mut table = Table::new("presets", "VisTex: ARR, %", columns);
+    let others = collection(&entries(tuning)?).tiled(Some(TILE));
     let entries = entries(vistex)?;
     let tiles = |skip, step| collection(entries.iter().skip(skip).step_by(step)).tiled(Some(TILE));
     let (all, odd, even) = (tiles(0, 1), tiles(0, 2), tiles(1, 2));
@@ -68,12 +70,13 @@ fn textures(vistex: &Set) -> Result<Table> {
         ("texture:color=false", "texture:color=false", &all, &all),
         ("texture:rotation=any", "texture:rotation=any", &all, &all),
         ("texture, not fitted", "texture:metric=hellinger", &all, &all),
+        ("texture, fitted on 34 other textures", "texture", &others, &all),
         ("texture, fitted on 20 textures, searching all 40", "texture", &odd, &all),
         ("texture, fitted on 20, searching the other 20", "texture", &odd, &even),
         ("texture, fitted on those other 20 themselves", "texture", &even, &even),
     ] {
         let mut rates = Vec::new();
-        if !entries.is_empty() {
+        if !(entries.is_empty() || fitted_on.chosen().is_empty()) {
             let describer = Describer::fit(descriptor.parse()?, fitted_on)?;
             for rerank in [false, true] {
                 rates.push(
@@ -88,6 +91,14 @@ fn textures(vistex: &Set) -> Result<Table> {
         }
         table.push(method, rates);
     }
+    Ok(table)
+}
+
+fn classes(sets: [&Set; 2]) -> Result<Table> {
+    let columns = sets.map(|set| Column::new(set, "arr", set.title, Percent));
+    let mut table = Table::new("presets", "Sets with a few large classes: ARR, %", columns);
+    let rates = sets.map(|set| set.measure("texture", |metrics| Some(metrics.arr)));
+    table.push("texture", rates.into_iter().collect::<Result<Vec<_>>>()?);
     Ok(table)
 }
 

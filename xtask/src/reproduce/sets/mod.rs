@@ -1,4 +1,4 @@
-//! The five data sets in memory, each split as its protocol says.
+//! The data sets in memory, each split as its protocol says.
 
 mod anchors;
 mod feret;
@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use micropat::matching::metrics::Evaluation;
 
 pub use anchors::Anchors;
+pub use public::labelled;
 pub use split::{Split, images, pixels};
 
 use crate::datasets::Datasets;
@@ -21,6 +22,10 @@ pub struct Sets {
     pub(super) orl: Set,
     pub(super) vistex: Set,
     pub(super) yale: Set,
+    pub(super) tuning: Set,
+    pub(super) butterflies: Set,
+    pub(super) steel: Set,
+    pub(super) eurosat: Set,
     pub(super) feret: Set,
     pub(super) insects: Set,
 }
@@ -79,6 +84,10 @@ impl Sets {
             orl: load("orl", "ORL", &["Probes"], &public::orl)?,
             vistex: load("vistex", "VisTex", &[], &public::vistex)?,
             yale: load("yale-b", "Yale B", &public::YALE_SUBSETS, &public::yale)?,
+            tuning: load("vistex-tuning", "Other VisTex", &[], &public::files)?,
+            butterflies: load("butterflies", "Butterflies", &[], &public::files)?,
+            steel: load("steel", "Steel", &[], &public::files)?,
+            eurosat: load("eurosat", "EuroSAT", &[], &public::files)?,
             feret: load("feret", "FERET", &feret::PROBE_SETS, &|folder| {
                 feret::read(folder, anchors.eyes)
             })?,
@@ -97,8 +106,9 @@ impl Sets {
         [&self.yale, &self.orl, &self.feret]
     }
 
-    pub(super) fn all(&self) -> [&Set; 5] {
-        [&self.orl, &self.vistex, &self.yale, &self.feret, &self.insects]
+    pub(super) fn all(&self) -> [&Set; 9] {
+        let Self { orl, vistex, yale, tuning, butterflies, steel, eurosat, feret, insects } = self;
+        [orl, vistex, yale, tuning, butterflies, steel, eurosat, feret, insects]
     }
 }
 

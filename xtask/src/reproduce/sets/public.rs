@@ -1,10 +1,10 @@
-//! ORL, VisTex and Extended Yale B, from their verified folders.
+//! The public sets, from their verified folders.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use micropat::Input;
-use micropat::image::{self, Entry, Image};
+use micropat::image::{self, Entry, Image, LabelPattern};
 use rayon::prelude::*;
 
 use super::split::{FACE, Split, read_grey};
@@ -20,6 +20,23 @@ const YALE_CUTS: [f64; 4] = [12.5, 25.5, 51.5, 77.5];
 pub fn orl(folder: &Path) -> Result<Split> {
     let faces = each(folder, |entry, image| Ok(Input::image(image, &entry.label)))?;
     Split::first(ORL_ENROLLED, faces)
+}
+
+/// The files as they are, in colour.
+pub fn files(folder: &Path) -> Result<Split> {
+    Split::new(labelled(folder)?.into_iter().map(Input::from).collect(), Vec::new())
+}
+
+/// The files of a set. Where they all lie in one folder, each is named `CLASS_NUMBER`.
+pub fn labelled(folder: &Path) -> Result<Vec<Entry>> {
+    let mut entries = image::list(&[folder.into()])?.entries;
+    if entries.iter().all(|entry| entry.label == entries[0].label) {
+        let pattern: LabelPattern = r"([^/]+)_\d+\.\w+$".parse()?;
+        for entry in &mut entries {
+            entry.label = pattern.label(&entry.path)?;
+        }
+    }
+    Ok(entries)
 }
 
 /// Sixteen tiles of each texture, labelled by their source.

@@ -1,0 +1,80 @@
+//! PCA, LDA and plain whitening.
+//!
+//! Samples that span fewer directions than were asked for leave some over. Those become a random
+//! sketch of everything outside the span, so that a new row unlike all samples stays far from them.
+
+use ndarray::{Array2, ArrayView2, Axis, concatenate};
+
+use super::algebra::{product, random_signs};
+use super::map::Projection;
+use super::nuisance::Nuisance;
+use super::problem::{Fit, Neighbourhood, Problem, centre, principal};
+use crate::error::{Result, require};
+
+/// Neighbours count as views of one thing only within this cosine distance.
+const NEIGHBOUR_DISTANCE: f32 = 0.3;
+
+impl Projection {
+    /// Principal component analysis.
+    pub fn pca(samples: ArrayView2<f32>, dimensions: usize) -> Result<Self> {
+        Self::whitening(
+            samples,
+            Array2::zeros((0, samples.ncols())).view(),
+            0,
+            Fit { dimensions, ridge: 1.0 },
+        )
+    }
+
+    /// Regularised linear discriminant analysis. Without a repeated label it is PCA.
+    ///
+    /// It gives at most one dimension less than there are samples, so leaves none for a sketch.
+    /// New images of known labels lie outside the span as well, and would be pushed away.
+    pub fn lda(samples: ArrayView2<f32>, labels: &[usize], fit: Fit) -> Result<Self> {
+        require(labels.len() == samples.nrows(), "the number of labels", labels.len())?;
+        let mut order: Vec<usize> = (0..labels.len()).collect();
+        order.sort_by_key(|&row| labels[row]);
+        let mut residuals = Array2::zeros((0, samples.ncols()));
+        for class in order.chunk_by(|&a, &b| labels[a] == labels[b]).filter(|class| class.len() > 1)
+        {
+            let (_, centred) = centre(samples.select(Axis(0), class).view());
+            residuals.append(Axis(0), centred.view()).expect("rows of one length");
+        }
+        let dimensions = fit.dimensions.min(labels.len().max(2) - 1);
+        Self::whitening(samples, residuals.view(), 0, Fit { dimensions, ..fit })
+    }
+
+    /// Whitening against `nuisance`, whose rows are differences that should not matter, such as
+    /// those between the parts of one image. It needs no labels.
+    ///
+    /// With `neighbours` above 0 it is fitted twice. Samples that the first fit puts close together,
+    /// each among the other's `neighbours` nearest, add their difference to the nuisance.
+    pub fn whitening(
+        samples: ArrayView2<f32>,
+        nuisance: ArrayView2<f32>,
+        neighbours: usize,
+        fit: Fit,
+    ) -> Result<Self> {
+        let Problem { mean, centred, mut nuisance, .. } = Problem::new(samples, nuisance, fit)?;
+        let mut weights = solve(&centred, &nuisance, fit)?;
+        let mapped = product(centred.view(), weights.view());
+        let near = Neighbourhood { most: neighbours, distance: NEIGHBOUR_DISTANCE, least: 1 };
+        let differences = near.differences(&centred, &mapped)?;
+        if !differences.is_empty() {
+            nuisance.add(differences);
+            weights = solve(&centred, &nuisance, fit)?;
+        }
+        Self::new(mean.to_vec(), weights.iter().copied().collect())
+    }
+}
+
+fn solve(samples: &Array2<f32>, nuisance: &Nuisance, fit: Fit) -> Result<Array2<f32>> {
+    let precision = nuisance.precision(fit.ridge)?;
+    let principal = principal(samples, &precision, fit.dimensions);
+
+    // If z has covariance N, then N⁻¹z is a random direction of the whitened space. The sketch
+    // counts for its share of the dimensions, and so fades as the samples come to fill them.
+    let z = precision.draw(|rows| random_signs(rows, fit.dimensions - principal.ncols()));
+    let outside = precision.times(z.view())
+        - product(principal.view(), product(principal.t(), z.view()).view());
+    Ok(concatenate![Axis(1), principal, outside / (fit.dimensions as f32).sqrt()])
+}
