@@ -4,6 +4,7 @@ import contextlib
 import functools
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import onnxruntime
@@ -89,9 +90,10 @@ def timed(name: str, side: int, runtime: str, threads: int, batch: int, images: 
     """Scaling and normalising the images are not timed."""
     torch.set_num_threads(threads)
     batches = tensor(images, side).split(batch)
-    if runtime == "ONNX Runtime":
-        batches = [pixels.contiguous() for pixels in batches]
-        run = in_onnx(load(name), batches[0], threads)
-    else:
+    if runtime.startswith("PyTorch"):
         run = in_pytorch(load(name), is_bfloat16=runtime.endswith("bfloat16"))
-    return Work(lambda: np.concatenate([run(pixels) for pixels in batches]))
+        return Work(lambda: np.concatenate([run(pixels) for pixels in batches]))
+    batches = [pixels.contiguous() for pixels in batches]
+    workers = threads if runtime.endswith("each batch") else 1
+    run, pool = in_onnx(load(name), batches[0], threads // workers), ThreadPoolExecutor(workers)
+    return Work(lambda: np.concatenate(list(pool.map(run, batches))))

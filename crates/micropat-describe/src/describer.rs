@@ -220,7 +220,7 @@ impl Describer {
                 .then(|| cache.take(&collection.inputs()[input]));
             Some(finish(Row { input, region: None, object: None, flat: false }, known??, None))
         };
-        let runner = Runner::new(collection, Stage::Describing, self.recipe().read_options());
+        let runner = Runner::new(collection, Stage::Describing, self.recipe());
         let runner = runner.expecting(self.extractor.least_width()? * size_of::<f32>());
         let mut expected = self.layout.clone();
         runner.recalling(&recall).run(describe, |batch| {

@@ -49,8 +49,10 @@ impl Energy {
     /// Adds its values to the row of each object. They sum to about `share`.
     pub fn append(&self, rows: &mut [Vec<f32>], frame: &Frame, share: f32) -> Result<()> {
         let gain = share / self.width() as f32;
+        let mut objects = Vec::new();
         for level in self.levels.0..=self.levels.1 {
-            for (row, cells) in rows.iter_mut().zip(self.cells_of_objects(frame, level)?) {
+            objects = self.cells_of_objects(frame, level, objects)?;
+            for (row, cells) in rows.iter_mut().zip(&objects) {
                 let start = row.len();
                 self.append_statistics(row, cells.view())?;
                 row[start..].iter_mut().for_each(|value| *value *= gain);
@@ -102,8 +104,14 @@ impl Energy {
         Ok(())
     }
 
-    /// Channels × cells for each object. Without a mask the picture is one object.
-    fn cells_of_objects(&self, frame: &Frame, level: usize) -> Result<Vec<Array2<f32>>> {
+    /// Channels × cells for each object. Without a mask the picture is one object. `finer` is
+    /// the same for the level before, or empty if that has not been made.
+    fn cells_of_objects(
+        &self,
+        frame: &Frame,
+        level: usize,
+        mut finer: Vec<Array2<f32>>,
+    ) -> Result<Vec<Array2<f32>>> {
         let map = self.map(frame, level)?;
         let (channels, height, width) = map.dim();
         let cells = map.into_shape_with_order((channels, height * width)).expect("a new array");
@@ -116,10 +124,10 @@ impl Energy {
         labels.iter().enumerate().for_each(|(cell, &label)| members[label as usize].push(cell));
 
         let is_small = |members: &Vec<usize>| members.len() < MIN_CELLS;
-        let mut finer = Vec::new();
-        if level > 0 && members[1..].iter().any(is_small) {
-            finer = self.cells_of_objects(frame, level - 1)?;
-        } else if members[1..].iter().any(Vec::is_empty) {
+        if level > 0 && finer.is_empty() && members[1..].iter().any(is_small) {
+            finer = self.cells_of_objects(frame, level - 1, finer)?;
+        }
+        if level == 0 && members[1..].iter().any(Vec::is_empty) {
             // An object that covers the centre of no cell takes the cell of its first pixel.
             let (rows, columns) = mask.labels.dim();
             for ((y, x), &label) in mask.labels.indexed_iter() {

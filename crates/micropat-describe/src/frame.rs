@@ -31,7 +31,7 @@ pub(crate) enum Scale {
         side: usize,
         /// Whether it is first shrunk by the means of blocks, as a JPEG can be while it is decoded.
         blocks: bool,
-        /// Whether flat bars round the picture are cut off. A mask has already said what counts.
+        /// Whether flat bars round the picture are cut off, unless a mask leaves something out.
         trim: bool,
     },
 }
@@ -106,12 +106,19 @@ impl Preparation {
         }
     }
 
+    pub fn trims(&self) -> bool {
+        matches!(self.scale, Scale::Within { trim: true, .. })
+    }
+
     pub fn apply<'a>(&self, picture: &'a Picture) -> Result<Frame<'a>> {
-        let (image, from) = (&picture.image, picture.image.size());
+        let has_no_mask = || picture.mask.is_none_or(|mask| mask.labels.iter().all(|&it| it == 1));
+        let original = match self.trims() && has_no_mask() {
+            true => picture.image.crop(picture.image.inside_bars())?,
+            false => picture.image.view(),
+        };
+        let (image, from) = (&original, original.size());
         let shorter = from.width.min(from.height);
-        let extent = picture.mask.map_or(shorter, |_| picture.extent.unwrap_or(0));
-        let trims = matches!(self.scale, Scale::Within { trim: true, .. })
-            && picture.mask.is_none_or(|mask| mask.labels.iter().all(|&label| label == 1));
+        let extent = picture.mask.map_or(shorter, |_| picture.extent.unwrap_or(0).min(shorter));
         let scaled = match (self.scale, picture.points) {
             (Scale::Exact { size, anchors }, Some(points)) => {
                 Some(image.align(points, anchors, size)?)
@@ -128,7 +135,7 @@ impl Preparation {
             }
             (Scale::Exact { size, .. }, _) if size != from => Some(image.resize(size)?),
             (Scale::Within { side, blocks, .. }, _) if extent > side => {
-                Some(shrink(image, extent, side, blocks, trims)?)
+                Some(shrink(image, extent, side, blocks)?)
             }
             _ => None,
         };
@@ -136,8 +143,6 @@ impl Preparation {
             White::Given(white) => image.view().with_white(white)?.white(),
             White::Shared | White::Each => image.white(),
         };
-        let original =
-            if trims && scaled.is_none() { image.crop(image.inside_bars())? } else { image.view() };
         Ok(Frame {
             white: white / picture.exposure,
             corrected: self.tan_triggs.then(|| {
@@ -155,26 +160,14 @@ impl Preparation {
     }
 }
 
-/// Shrinks an image until what is `extent` pixels long in it has `side`. Bars are cut off after the
-/// blocks, where a JPEG that was decoded at a reduced size has the same pixels.
-fn shrink(
-    image: &Image,
-    extent: usize,
-    side: usize,
-    blocks: bool,
-    trims: bool,
-) -> Result<Image<'static>> {
+/// Shrinks an image until what is `extent` pixels long in it has `side`.
+fn shrink(image: &Image, extent: usize, side: usize, blocks: bool) -> Result<Image<'static>> {
     let fits = |&block: &usize| blocks && extent.div_ceil(block) >= side;
     if let Some(block) = [8, 4, 2].into_iter().find(fits) {
         let extent = extent.div_ceil(block);
-        return shrink(&image.block_means(block)?, extent, side, extent > side, trims);
+        return shrink(&image.block_means(block)?, extent, side, extent > side);
     }
-    let image = if trims { image.crop(image.inside_bars())? } else { image.view() };
     let Size { width, height } = image.size();
-    let extent = if trims { width.min(height) } else { extent };
-    if extent <= side {
-        return Ok(image.into_owned());
-    }
     let [width, height] = [width, height].map(|len| (len * side + extent / 2) / extent);
     Ok(image.resize(Size { width, height })?)
 }

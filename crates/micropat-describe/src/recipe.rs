@@ -92,6 +92,10 @@ impl Recipe {
         Ok(Picture { image, ..*picture })
     }
 
+    pub(crate) fn trims(&self) -> bool {
+        self.descriptor.parts.iter().any(|part| part.preparation.trims())
+    }
+
     pub(crate) fn needs_white(&self) -> bool {
         self.descriptor.parts.iter().any(Part::needs_shared_white)
     }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use micropat_image::ReadOptions;
+use micropat_image::{ReadOptions, Region, Size, WholeImage};
 use rayon::prelude::*;
 
 use crate::cutting::{Budget, Outcome, Work, visit};
-use crate::{Collection, Error, Footprint, Notice, Picture, Result, Row, Stage};
+use crate::{Collection, Error, Footprint, Notice, Picture, Recipe, Result, Row, Source, Stage};
 
 /// A batch is sized to hold about this many bytes of results.
 const BATCH_BYTES: usize = 32 << 20;
@@ -31,17 +31,17 @@ type Recall<'r, T> = &'r (dyn Fn(usize) -> Option<Result<T>> + Sync);
 pub struct Runner<'r, T> {
     collection: &'r Collection<'r>,
     stage: Stage,
-    options: ReadOptions,
+    recipe: &'r Recipe,
     /// How far ahead other boxes of a file are looked for.
     window: usize,
     recall: Recall<'r, T>,
 }
 
 impl<'r, T: Footprint> Runner<'r, T> {
-    /// A pass that reads files with these options. Only while [describing](Stage::Describing) does
+    /// A pass that reads files as the recipe needs them. Only while [describing](Stage::Describing) does
     /// the observer hear of skipped inputs, so that it hears of each once.
-    pub fn new(collection: &'r Collection<'r>, stage: Stage, options: ReadOptions) -> Self {
-        Self { collection, stage, options, window: MAX_BATCH, recall: &|_| None }
+    pub fn new(collection: &'r Collection<'r>, stage: Stage, recipe: &'r Recipe) -> Self {
+        Self { collection, stage, recipe, window: MAX_BATCH, recall: &|_| None }
     }
 
     /// Tells how large a result will be, where that may be large.
@@ -168,11 +168,7 @@ impl<'r, T: Footprint> Runner<'r, T> {
         if let Some(known) = is_whole.then(|| (self.recall)(first)).flatten() {
             return vec![done(first, Some(known.map(|result| (vec![result], Vec::new()))))];
         }
-        let shrink_to = self.options.shrink_to.filter(|_| is_whole);
-        let whole = match collection.inputs()[first]
-            .source
-            .read(ReadOptions { shrink_to, ..self.options })
-        {
+        let whole = match self.read(&collection.inputs()[first].source, is_whole) {
             Ok(whole) => whole,
             Err(cause) => {
                 // An error cannot be cloned, so each of the other boxes meets its own.
@@ -185,6 +181,20 @@ impl<'r, T: Footprint> Runner<'r, T> {
             done(input, visit(collection, input, &whole, work, budget).transpose())
         };
         if let [only] = inputs { vec![each(only)] } else { inputs.par_iter().map(each).collect() }
+    }
+
+    fn read<'s>(&self, source: &'s Source, may_shrink: bool) -> Result<WholeImage<'s>> {
+        let options = self.recipe.read_options();
+        let at_full_size = || source.read(ReadOptions { shrink_to: None, ..options });
+        let Some(side) = options.shrink_to.filter(|_| may_shrink) else { return at_full_size() };
+        let whole = source.read(options)?;
+        // What lies between bars may need more pixels than a reduced JPEG has left.
+        let Size { width, height } = whole.image.size();
+        let is_too_small = self.recipe.trims()
+            && width.min(height) >= side
+            && matches!(source, Source::File(_) | Source::Bytes(_))
+            && whole.image.inside_bars() != Region { x: 0, y: 0, width, height };
+        if is_too_small { at_full_size() } else { Ok(whole) }
     }
 
     /// The results of an input, or none if it is skipped. An error ends the pass.

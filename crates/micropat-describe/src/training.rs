@@ -69,7 +69,7 @@ impl Training {
             let nuisance = views::nuisance(extractor, &picture, &kept, &values, examples)?;
             Ok((row, Histograms { values, nuisance, ..all }))
         };
-        Runner::new(&sample, Stage::Fitting, recipe.read_options()).run(example, |batch| {
+        Runner::new(&sample, Stage::Fitting, recipe).run(example, |batch| {
             batch.into_iter().try_for_each(|(row, Histograms { values, nuisance, layout, .. })| {
                 let expected = self.layout.get_or_insert_with(|| layout.clone());
                 expected.require(&layout, || collection.name(row.input))?;
@@ -89,7 +89,7 @@ pub(crate) fn shape(extractor: &Extractor, collection: &Collection) -> Result<(L
         return Ok((layout, least));
     }
     let widest = |sample: Collection| {
-        let runner = Runner::new(&sample, Stage::Fitting, extractor.recipe().read_options());
+        let runner = Runner::new(&sample, Stage::Fitting, extractor.recipe());
         let shapes = runner.collect(|picture, _| {
             extractor.histograms(&picture).map(|all| (all.layout, all.values.ncols()))
         });

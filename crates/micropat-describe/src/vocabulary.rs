@@ -35,8 +35,7 @@ fn vocabulary(
     preparation: &Preparation,
     params: dct::Params,
 ) -> Result<dct::Model> {
-    let options = recipe.read_options();
-    let means = Runner::new(sample, Stage::Fitting, options)
+    let means = Runner::new(sample, Stage::Fitting, recipe)
         .collect(|picture, _| on_luma(&recipe.expose(&picture)?, preparation, dct::mean_dc))?;
     let mean = means.iter().sum::<f64>() / means.len() as f64;
 
@@ -46,7 +45,7 @@ fn vocabulary(
             PatternCounts::of(grey, &params, mean)
         })
     };
-    Runner::new(sample, Stage::Fitting, options).run(counts_of, |batch| {
+    Runner::new(sample, Stage::Fitting, recipe).run(counts_of, |batch| {
         total = batch.into_iter().try_fold(std::mem::take(&mut total), PatternCounts::merge)?;
         Ok::<_, Error>(())
     })?;

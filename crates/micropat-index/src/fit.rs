@@ -27,9 +27,9 @@ pub(crate) fn fit(
     }
     if forced
         && vanished == 0
-        && let Some(cache) = renew_preset(session, pending)?
+        && let Some(renewed) = renew_preset(session, pending)?
     {
-        return Ok((Refit::Done, cache));
+        return Ok(renewed);
     }
     if !session.descriptor().learns() || session.is_empty() && pending.chosen().is_empty() {
         return unfitted(outcome);
@@ -62,14 +62,20 @@ pub(crate) fn fit(
     if session.descriptor().reduction().is_none() && has_images_from_memory(session)? {
         return unfitted(Refit::Postponed("`dct` needs the images that came from memory".into()));
     }
-    match session.attempt(|session| refit(session, pending))? {
+    let outcome = session.attempt(|session| refit(session, pending))?;
+    conclude(session, outcome)
+}
+
+/// Commits a refit, unless an image could not be read.
+fn conclude(session: &mut Session, outcome: Result<Cache, String>) -> Result<(Refit, Cache)> {
+    match outcome {
         Ok(cache) => session.commit().map(|()| (Refit::Done, cache)),
-        Err(unreadable) => unfitted(Refit::Postponed(unreadable)),
+        Err(unreadable) => Ok((Refit::Postponed(unreadable), Cache::default())),
     }
 }
 
 /// Moves an index to today's recipe of its preset, if that has changed and every entry has its file.
-fn renew_preset(session: &mut Session, pending: &Collection) -> Result<Option<Cache>> {
+fn renew_preset(session: &mut Session, pending: &Collection) -> Result<Option<(Refit, Cache)>> {
     let Some(recipe) = session.describer().recipe().renewed() else { return Ok(None) };
     if session.is_empty() || session.is_gallery() || has_images_from_memory(session)? {
         return Ok(None);
@@ -78,7 +84,7 @@ fn renew_preset(session: &mut Session, pending: &Collection) -> Result<Option<Ca
         session.set_describer(Extractor::new(recipe, Vec::new()).into())?;
         refit(session, pending)
     })?;
-    outcome.ok().map(|cache| session.commit().map(|()| cache)).transpose()
+    conclude(session, outcome).map(Some)
 }
 
 /// Takes the white that the entries and `pending` suggest together.

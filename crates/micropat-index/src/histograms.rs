@@ -8,7 +8,7 @@ use serde_bytes::ByteBuf;
 
 use crate::{Error, Result};
 
-/// Whitening learns from seven or more further rows for each image. Once an index has enough of those
+/// Whitening learns from six or more further rows for each image. Once an index has enough of those
 /// for a whole sample, only one image in this many keeps them.
 const THINNING: u64 = 7;
 

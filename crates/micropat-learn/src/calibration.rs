@@ -8,7 +8,7 @@ use micropat_match::{Metric, distances, nearest};
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
-use crate::{Embedding, Examples, Reduction, Result};
+use crate::{Embedding, Examples, MIN_EXAMPLES, Reduction, Result};
 
 /// How often a projection is refitted. Without one, every label is left out on its own.
 const FOLDS: usize = 4;
@@ -67,7 +67,7 @@ impl Calibration {
         embedding: &Embedding,
     ) -> Result<Option<Self>> {
         let (rows, labels) = (examples.len(), examples.labels());
-        if labels < 2 || *embedding == Embedding::Roots {
+        if labels < 2 || rows < MIN_EXAMPLES || *embedding == Embedding::Roots {
             let vectors = embedding.of_roots(examples.roots.clone())?;
             return Self::of_vectors(&vectors, examples, Metric::Cosine);
         }

@@ -4,7 +4,8 @@ use ndarray::Array2;
 
 use crate::{Examples, Projection, Reduction, Result, discriminant};
 
-/// Fewer examples than this teach nothing that holds for others, except to a robust whitening.
+/// Fewer examples than this teach nothing that holds for others. A robust whitening still
+/// learns from their nuisance.
 pub const MIN_EXAMPLES: usize = 8;
 
 /// A fitted [`Reduction`]. Its vectors are compared by cosine.
@@ -22,7 +23,12 @@ impl Embedding {
     /// that it helps.
     pub fn fit(reduction: Reduction, examples: &Examples) -> Result<Self> {
         let helps = match reduction {
-            Reduction::Whiten { robust: true, .. } => examples.len() > 1,
+            Reduction::Whiten { fit, robust: true, .. }
+                if (2..MIN_EXAMPLES).contains(&examples.len()) =>
+            {
+                let (roots, nuisance) = (examples.roots.view(), examples.nuisance.view());
+                return Projection::gentle_whitening(roots, nuisance, fit).map(Self::Projected);
+            }
             _ if examples.len() < MIN_EXAMPLES => false,
             Reduction::Lda(fit) => {
                 discriminant::helps(examples.roots.view(), &examples.classes, fit)?

@@ -123,15 +123,16 @@ fn degenerate_samples_give_finite_results_and_bad_ones_errors() {
         noise(9, 6, 1.0) * 1e13,
     ] {
         for nuisance in [Array2::zeros((9, samples.ncols())), samples.clone()] {
-            let projection =
-                Projection::whitening(samples.view(), nuisance.view(), 3, fit).unwrap();
-            assert!(
-                projection
-                    .apply(noise(4, samples.ncols(), 1.0).view())
-                    .unwrap()
-                    .iter()
-                    .all(|value| value.is_finite())
-            );
+            for (whitening, dimensions) in [Projection::whitening, Projection::robust_whitening]
+                .into_iter()
+                .flat_map(|it| [(it, 1), (it, 8)])
+            {
+                let projection =
+                    whitening(samples.view(), nuisance.view(), 3, Fit { dimensions, ..fit })
+                        .unwrap();
+                let mapped = projection.apply(noise(4, samples.ncols(), 1.0).view()).unwrap();
+                assert!(mapped.ncols() == dimensions && mapped.iter().all(|it| it.is_finite()));
+            }
         }
     }
     let good = noise(4, 3, 1.0);
@@ -169,4 +170,19 @@ fn a_fit_is_the_same_at_any_thread_count_and_after_storage() {
     ] {
         assert!(serde_json::from_str::<Projection>(damaged).is_err());
     }
+}
+
+#[test]
+fn robust_whitening_keeps_a_direction_that_only_the_nuisance_shows() {
+    let (mut samples, mut nuisance) = (noise(200, 40, 1.0), noise(400, 40, 1.0) * 0.1);
+    samples.column_mut(0).fill(0.0);
+    nuisance.column_mut(0).mapv_inplace(|value| 3.0 * value);
+    let mut pair = samples.select(Axis(0), &[0, 0]);
+    pair.column_mut(0).assign(&array![-1.0, 1.0]);
+    let [plain, robust] = [Projection::whitening, Projection::robust_whitening].map(|whitening| {
+        let fit = Fit { dimensions: 16, ridge: 0.01 };
+        let projection = whitening(samples.view(), nuisance.view(), 0, fit).unwrap();
+        cosines(&projection.apply(pair.view()).unwrap())[[0, 1]]
+    });
+    assert!(plain < 0.1 && robust > 1.0, "{plain} and {robust}");
 }

@@ -1,18 +1,17 @@
 //! PCA, LDA and plain whitening.
-//!
-//! Samples that span fewer directions than were asked for leave some over. Those become a random
-//! sketch of everything outside the span, so that a new row unlike all samples stays far from them.
 
 use ndarray::{Array2, ArrayView2, Axis, concatenate};
 
-use super::algebra::{product, random_signs};
+use super::algebra::product;
 use super::map::Projection;
 use super::nuisance::Nuisance;
-use super::problem::{Fit, Neighbourhood, Problem, centre, principal};
+use super::problem::{Fit, Neighbourhood, Problem, centre, principal, sketch};
 use crate::error::{Result, require};
 
 /// Neighbours count as views of one thing only within this cosine distance.
 const NEIGHBOUR_DISTANCE: f32 = 0.3;
+
+const GENTLE_RIDGE: f32 = 3.0;
 
 impl Projection {
     /// Principal component analysis.
@@ -65,16 +64,27 @@ impl Projection {
         }
         Self::new(mean.to_vec(), weights.iter().copied().collect())
     }
+
+    /// For a handful of samples. About their own mean, any two would be opposites, so they keep
+    /// their place, and only the broadest directions of the nuisance are damped.
+    pub(crate) fn gentle_whitening(
+        samples: ArrayView2<f32>,
+        nuisance: ArrayView2<f32>,
+        fit: Fit,
+    ) -> Result<Self> {
+        let Problem { scale, nuisance, .. } = Problem::new(samples, nuisance, fit)?;
+        let weights = solve(
+            &(&samples / scale),
+            &nuisance,
+            Fit { ridge: fit.ridge.max(GENTLE_RIDGE), ..fit },
+        )?;
+        Self::new(vec![0.0; samples.ncols()], weights.iter().copied().collect())
+    }
 }
 
 fn solve(samples: &Array2<f32>, nuisance: &Nuisance, fit: Fit) -> Result<Array2<f32>> {
     let precision = nuisance.precision(fit.ridge)?;
     let principal = principal(samples, &precision, fit.dimensions);
-
-    // If z has covariance N, then N⁻¹z is a random direction of the whitened space. The sketch
-    // counts for its share of the dimensions, and so fades as the samples come to fill them.
-    let z = precision.draw(|rows| random_signs(rows, fit.dimensions - principal.ncols()));
-    let outside = precision.times(z.view())
-        - product(principal.view(), product(principal.t(), z.view()).view());
-    Ok(concatenate![Axis(1), principal, outside / (fit.dimensions as f32).sqrt()])
+    let sketch = sketch(&principal, &precision, fit.dimensions - principal.ncols(), fit);
+    Ok(concatenate![Axis(1), principal, sketch])
 }

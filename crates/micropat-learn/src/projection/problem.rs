@@ -3,7 +3,7 @@
 use micropat_match::{Metric, nearest};
 use ndarray::{Array1, Array2, ArrayView2, Axis};
 
-use super::algebra::{product, top_eigenvectors};
+use super::algebra::{product, random_signs, top_eigenvectors};
 use super::nuisance::{Nuisance, Precision};
 use crate::error::{Result, require};
 
@@ -73,6 +73,21 @@ pub(super) fn principal(samples: &Array2<f32>, precision: &Precision, count: usi
     let (values, vectors) =
         top_eigenvectors(samples.nrows(), count, |u| product(samples.view(), to_weights(u).view()));
     to_weights(vectors.view()) / values.mapv(f32::sqrt)
+}
+
+/// Random directions outside the `span` of few samples, so that a new row unlike them all stays far
+/// from them. They count for their share of the dimensions, and so fade as samples come to fill those.
+pub(super) fn sketch(
+    span: &Array2<f32>,
+    precision: &Precision,
+    count: usize,
+    fit: Fit,
+) -> Array2<f32> {
+    // If z has covariance N, then N⁻¹z is a random direction of the whitened space.
+    let z = precision.draw(|rows| random_signs(rows, count));
+    let outside =
+        precision.times(z.view()) - product(span.view(), product(span.t(), z.view()).view());
+    outside / (fit.dimensions as f32).sqrt()
 }
 
 /// Which samples count as views of one thing. Each must be among the other's nearest.

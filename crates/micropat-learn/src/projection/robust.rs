@@ -4,14 +4,14 @@
 //! rest are *general*: those in which the nuisance is broadest, less what the principal ones cover.
 //! What varies within an image also tells apart the textures that the fit has never seen.
 
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use ndarray::{Array1, Array2, ArrayView2, Axis, concatenate};
 
 use super::algebra::{gram, inverse_cholesky_factor, product, top_eigenvectors};
 use super::map::Projection;
-use super::problem::{Fit, Neighbourhood, Problem, principal};
+use super::problem::{Fit, Neighbourhood, Problem, principal, sketch};
 use crate::{Error, Result};
 
-/// The least share of the dimensions that are general.
+/// The share of the dimensions that are general.
 const GENERAL_SHARE: f32 = 3.0 / 16.0;
 
 /// How far nuisance moves a sample in the general directions, as a share of a typical sample's length.
@@ -28,7 +28,7 @@ const ROUNDS: usize = 3;
 
 impl Projection {
     /// As [`whitening`](Self::whitening), but outlying samples and weak directions count for less,
-    /// and some dimensions are kept for what the samples do not show. Two samples are enough.
+    /// and some dimensions are kept for what the samples do not show.
     pub fn robust_whitening(
         samples: ArrayView2<f32>,
         nuisance: ArrayView2<f32>,
@@ -51,9 +51,7 @@ impl Projection {
         let turn = refine(&mapped, &gram(evened.t()), neighbours, fit)?;
 
         let (variances, axes) =
-            top_eigenvectors(mean.len(), fit.dimensions - turn.ncols(), |axes| {
-                nuisance.times(axes)
-            });
+            top_eigenvectors(mean.len(), fit.dimensions - most, |axes| nuisance.times(axes));
         let deviations = variances.mapv(|variance| (variance + precision.lambda).sqrt());
         let covered = product(span.view(), product(span.t(), axes.view()).view()) * &deviations;
         // The nuisance is a sum over the samples, so that of one has a variance of 1 / n.
@@ -61,10 +59,9 @@ impl Projection {
             * (shares.len() as f32).sqrt();
         let gain = GENERAL_WEIGHT * typical.max(1.0) / (axes.ncols().max(1) as f32).sqrt();
 
-        let mut weights = Array2::zeros((mean.len(), fit.dimensions));
-        weights.slice_mut(s![.., ..turn.ncols()]).assign(&product(span.view(), turn.view()));
         let general = (axes / deviations - covered) * gain;
-        weights.slice_mut(s![.., turn.ncols()..turn.ncols() + general.ncols()]).assign(&general);
+        let rest = sketch(&span, &precision, fit.dimensions - turn.ncols() - general.ncols(), fit);
+        let weights = concatenate![Axis(1), product(span.view(), turn.view()), general, rest];
         Self::new((mean + shares.dot(&centred) * scale).to_vec(), weights.iter().copied().collect())
     }
 }

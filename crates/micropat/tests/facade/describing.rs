@@ -281,7 +281,7 @@ fn a_label_image_gives_a_row_for_each_object() {
     });
     assert!(described.vectors.row(1).iter().copied().eq(expected));
 
-    assert_eq!(fitted("texture+dct", &images).describe(&images).unwrap().vectors.dim(), (16, 64));
+    assert_eq!(fitted("texture+dct", &images).describe(&images).unwrap().vectors.dim(), (16, 128));
     assert!(
         plain("lbp")
             .describe(&images.strict(true))

@@ -36,7 +36,7 @@ const RIDGES: [f32; 4] = [0.002, 0.01, 0.05, 0.25];
 const COPIES: usize = 3000;
 
 impl Network {
-    /// Its scores under `reduction` with the ridge that suits the task, or else unwhitened.
+    /// Its best scores: unwhitened, or under either whitening with the size of `reduction`.
     pub fn best_scores(
         &self,
         task: &Task,
@@ -50,13 +50,12 @@ impl Network {
         let nuisance = nuisance(&task.examples, &sets[0], side, features)?;
 
         let mut best = task.score(&sets)?;
-        for ridge in RIDGES {
-            let projection = Projection::robust_whitening(
-                sets[0].view(),
-                nuisance.view(),
-                neighbours,
-                Fit { ridge, ..fit },
-            )?;
+        let whitenings = [Projection::robust_whitening, Projection::whitening];
+        for (whitening, ridge) in
+            whitenings.into_iter().flat_map(|it| RIDGES.map(|ridge| (it, ridge)))
+        {
+            let projection =
+                whitening(sets[0].view(), nuisance.view(), neighbours, Fit { ridge, ..fit })?;
             let vectors = sets.iter().map(|rows| projection.apply(rows.view()));
             let scores = task.score(&vectors.collect::<Result<Vec<_>, _>>()?)?;
             if scores[0] > best[0] {
@@ -80,10 +79,12 @@ impl Network {
     }
 }
 
-/// Images × rows × columns × RGB. Enlarging is left to PyTorch's bicubic filter where it can be.
+/// Images × rows × columns × RGB, with their bars cut off. Enlarging is left to PyTorch's bicubic filter where it can be.
 pub fn squares(images: &[Image], most: usize) -> Result<Array4<u8>> {
     let side = images.iter().map(|image| image.size().width).fold(1, usize::max).min(most);
-    let square = |image: &Image| Ok(image.resize(Size { width: side, height: side })?.to_rgb8());
+    let square = |image: &Image| {
+        Ok(image.crop(image.inside_bars())?.resize(Size { width: side, height: side })?.to_rgb8())
+    };
     let squares: Vec<_> = images.par_iter().map(square).collect::<Result<_>>()?;
     Ok(ndarray::stack(Axis(0), &Vec::from_iter(squares.iter().map(|it| it.view())))?)
 }

@@ -22,8 +22,8 @@ const THREADS: usize = 2;
 /// The networks are timed on this many tiles, by each runtime with batches of some size.
 const TIMED: usize = 32;
 const RUNTIMES: [(&str, usize); 5] = [
-    ("ONNX Runtime", 1),
-    ("ONNX Runtime", 4),
+    ("ONNX Runtime, a thread for each batch", 1),
+    ("ONNX Runtime, a thread for each batch", 4),
     ("ONNX Runtime", 32),
     ("PyTorch", 32),
     ("PyTorch, bfloat16", 32),
@@ -59,7 +59,7 @@ pub fn table(datasets: &Datasets, python: &mut Python) -> Result<Vec<String>> {
     for network in &NETWORKS {
         let [side_px, _] = network.sides;
         let expected = network.features(&images[..TIMED], side_px, python)?;
-        let (mut ours, mut fastest) = (0f64, (0.0, String::new()));
+        let mut fastest = (0.0, 0.0, String::new());
         for (runtime, batch) in RUNTIMES {
             let pixels = python.array("pixels", &tiles.slice(s![..TIMED, .., .., ..]))?;
             python.prepare(
@@ -74,15 +74,15 @@ pub fn table(datasets: &Datasets, python: &mut Python) -> Result<Vec<String>> {
             let mut turn = side(THREADS, || describer.describe(&collection))?;
             let after_rest = Box::new(|| {
                 thread::sleep(SPINNING);
-                (0..3).try_fold(f64::INFINITY, |best, _| Ok(turn()?.min(best)))
+                turn().and_then(|_warming_up| turn())
             });
             let timing = race(Amount::images(1), after_rest, python.side())?;
-            ours = ours.max(images.len() as f64 / timing.ours);
-            if TIMED as f64 / timing.theirs > fastest.0 {
-                fastest = (TIMED as f64 / timing.theirs, format!("{runtime}, batches of {batch}"));
+            let (rate, ours) = (TIMED as f64 / timing.theirs, images.len() as f64 / timing.ours);
+            if rate > fastest.0 {
+                fastest = (rate, ours, format!("{runtime}, batches of {batch}"));
             }
         }
-        let (rate, runtime) = fastest;
+        let (rate, ours, runtime) = fastest;
         lines.push(format!("| {} | {runtime} | {rate:.0} | {:.1}× |", network.title, ours / rate));
         our_best = our_best.max(ours);
     }

@@ -12,10 +12,11 @@ use crate::reproduce::table::Unit::Percent;
 use crate::reproduce::table::{Column, Table};
 
 const INTRODUCTION: &str = "A library holds one picture of each thing, and texture is fitted on it \
-    as an index would be. Each query is an altered copy of one picture, made with other code and \
-    other strengths than the fit’s own copies. The libraries are the 74 whole VisTex images and the \
-    300 butterfly photos. The recipe was tuned on the butterflies and on 34 of the 74, with copies \
-    of these kinds.";
+    as an index would be. Each query is an altered copy of one picture. It is made with other \
+    code than the fit’s own copies, whose strengths are random and which have no JPEG. The \
+    libraries are the 74 whole VisTex images and the 300 butterfly photos. The recipe was tuned \
+    on the butterflies and on 34 of the 74, with copies of these kinds, so the figures may \
+    flatter it.";
 
 pub fn run(Sets { vistex, tuning, butterflies, .. }: &Sets) -> Result<Chapter> {
     let mut chapter = Chapter::new("Beyond the papers: altered copies", INTRODUCTION);

@@ -17,10 +17,11 @@ const TILE: usize = 128;
 const INNER: usize = 90;
 
 const TEXTURES: &str = "The texture preset uses no labels, but it is fitted on the collection that \
-    it searches. Its recipe and its re-ranking were tuned on 34 other VisTex textures, as they are \
-    and with random changes of scale and light, and checked on the Leeds butterflies. One choice \
-    rests on these 40 too: its colour terms were revised twice after Leaves.0012, whose blue channel \
-    is two rows out of register in its lower half, was seen to split in two. The tuning textures \
+    it searches. Its recipe was tuned on steel, EuroSAT, the butterflies and 34 other VisTex \
+    textures, so the figures for steel and EuroSAT may flatter it. These 40 had a part in two \
+    choices. Its colour terms were revised after Leaves.0012, whose blue channel is two rows out \
+    of register in its lower half, was seen to split in two. And its whitening was tuned a second \
+    time, on the other sets, after a fit on 20 of the 40 had scored 96.9. The tuning textures \
     also have 16 tiles each, which suits the sizes of neighbourhood that were chosen.";
 
 const TURNS: &str = "Each tile is turned by its own random angle. For angles other than multiples \
