@@ -10,8 +10,19 @@ use crate::{Error, Result, Size};
 /// A JPEG whose headers have been read.
 pub(crate) struct Stream<'a> {
     bytes: &'a [u8],
-    decoder: JpegDecoder<ZCursor<&'a [u8]>>,
+    decoder: JpegDecoder<ZCursor<Bytes<'a>>>,
     size: Size,
+}
+
+/// Gives the decoder a type of our own. With a plain slice its loops would be linked to the copies in
+/// the `image` crate, which may be unoptimised and take three times as long.
+struct Bytes<'a>(&'a [u8]);
+
+impl AsRef<[u8]> for Bytes<'_> {
+    #[inline]
+    fn as_ref(&self) -> &[u8] {
+        self.0
+    }
 }
 
 /// Whether a JPEG's pixels were followed by its end marker.
@@ -29,7 +40,8 @@ impl<'a> Stream<'a> {
             ));
         }
         // Stray bytes between headers are common and harmless, so only pixels are read strictly.
-        let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), settings(false));
+        let mut decoder =
+            JpegDecoder::new_with_options(ZCursor::new(Bytes(bytes)), settings(false));
         decoder.decode_headers().map_err(explain)?;
         let (width, height) = decoder.output_dimensions().ok_or(Error::CutOff)?;
         let size = Size { width, height }.checked()?;
