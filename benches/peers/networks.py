@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import sys
+import timeit
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -79,9 +80,16 @@ def tensor(images: Array, side: int) -> Tensor:
     return pixels.contiguous(memory_format=torch.channels_last)
 
 
+@functools.cache
+def in_faster_precision(name: str) -> Callable[[Tensor], Array]:
+    sample = tensor(np.zeros((BATCH, 140, 140, 3), np.uint8), 140)
+    runs = [in_pytorch(load(name), is_bfloat16) for is_bfloat16 in (False, True)]
+    return min(runs, key=lambda run: min(timeit.repeat(lambda: run(sample), number=1, repeat=2)))
+
+
 def features(name: str, side: int, images: Array) -> Work:
-    """In float32, for any number of square RGB images."""
-    run = in_pytorch(load(name), is_bfloat16=False)
+    """For any number of square RGB images, in the precision that this processor is faster at."""
+    run = in_faster_precision(name)
     batches = np.split(images, range(BATCH, len(images), BATCH))
     return Work(lambda: np.concatenate([run(tensor(batch, side)) for batch in batches]))
 

@@ -45,7 +45,7 @@ impl Alteration {
 
 /// The copies that `whiten:robust=true` learns from. Neighbours differ, since a picture of a large
 /// collection gets only a few kinds in a row.
-pub const ALTERATIONS: [Alteration; 14] = [
+pub const ALTERATIONS: [Alteration; 13] = [
     Alteration::retouch(0.6, |image, rng| Some(dimmed(image, rng.random_range(0.62..0.9)))),
     Alteration::shrink(0.2, |image, rng| scaled(image, rng.random_range(0.65..0.85))),
     Alteration::crop(0.2, |image, rng| {
@@ -55,7 +55,6 @@ pub const ALTERATIONS: [Alteration; 14] = [
     Alteration::retouch(0.32, |image, rng| Some(tinted(image, rng))),
     Alteration::shrink(0.06, |image, rng| scaled(image, rng.random_range(0.4..0.6))),
     Alteration::retouch(0.12, |image, rng| Some(blurred(image, rng.random_range(0.15..0.3)))),
-    Alteration::warp(0.03, |image, _| turned(image, 90.0)),
     Alteration::retouch(0.064, |image, _| Some(grey(image))),
     Alteration::crop(0.3, |image, rng| {
         Some(cropped(image, rng.random_range(0.6..0.8), rng)?.into_owned())
@@ -69,10 +68,10 @@ pub const ALTERATIONS: [Alteration; 14] = [
     }),
 ];
 
-/// The largest central square that is still inside after a turn.
-pub(crate) fn turned(image: &Image, degrees: f64) -> Option<Image<'static>> {
+/// The largest central square that is still inside after a turn of 30°, which no ring repeats in.
+pub(crate) fn turned(image: &Image) -> Option<Image<'static>> {
     let Size { width, height } = image.size();
-    let (sin, cos) = degrees.to_radians().sin_cos();
+    let (sin, cos) = 30f64.to_radians().sin_cos();
     let side = (width.min(height) as f64 / (sin + cos)) as usize;
     let (x, y, middle) = (width as f64 / 2.0, height as f64 / 2.0, side as f64 / 2.0);
     let from = [Point { x, y }, Point { x: x + cos, y: y + sin }];

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::copies::{ALTERATIONS, Alteration, scaled, turned};
 use crate::descriptor::LearnedTerm;
+use crate::frame::White;
 use crate::{Extractor, Picture, Result};
 
 /// A fit wants about this many copies in all, and no fewer than this of each example.
@@ -24,9 +25,6 @@ const SHRUNK: f64 = 0.75;
 
 /// The weight of each of those and of a turned view, where the four quarters have 1 together.
 const VIEW_WEIGHT: f32 = 0.3;
-
-/// A turn that no ring repeats in.
-const TURN: f64 = 30.0;
 
 /// The most rows of nuisance that one example gives.
 pub(crate) fn most(reduction: Option<Reduction>) -> usize {
@@ -62,6 +60,11 @@ pub(crate) fn nuisance(
     let has_one_size =
         parts.iter().all(|part| part.preparation.scale == parts[0].preparation.scale);
     let image = if has_one_size { frame.image() } else { picture.image.view() };
+    // Copies are altered in 8-bit levels, so the image must know a white that the terms state.
+    let image = match parts[0].preparation.white {
+        White::Given(white) if robust => image.with_white(white)?,
+        _ => image,
+    };
     let views = Views { extractor, image, mask: picture.mask, kept, own: histograms.sqrt() };
 
     let (quarters, mut differences) = (views.quarters(), Vec::new());
@@ -78,7 +81,7 @@ pub(crate) fn nuisance(
         whole.push(scaled(&views.image, SHRUNK).and_then(|it| views.roots(&it, views.mask, 1.0)));
     }
     if turn && picture.mask.is_none() {
-        whole.push(turned(&views.image, TURN).and_then(|it| views.roots(&it, None, 1.0)));
+        whole.push(turned(&views.image).and_then(|it| views.roots(&it, None, 1.0)));
     }
     let weighted = |view: Array2<f32>| (view - &views.own) * VIEW_WEIGHT.sqrt();
     for rows in differences.into_iter().chain(whole.into_iter().flatten().map(weighted)) {

@@ -72,13 +72,19 @@ impl<'a, T: Sample> Edge<'a, T> {
         let line = |at| self.lines.row(at).slice_axis_move(Axis(0), along);
         let offsets = |at| line(at).into_iter().map(|&sample| (sample.into() - self.level).abs());
         let strength = |at| offsets(at).sum::<f32>();
+        let is_flat = |at| is_at(line(at), line(at)[0].into(), self.tolerance);
+        // Without ringing, even a dark picture starts on the first line.
+        let clear = offsets(self.flat).filter(|&offset| offset > 4.0 * self.tolerance).count();
+        if 10 * clear >= 9 * line(self.flat).len() && !is_flat(self.flat) {
+            return self.flat;
+        }
         let inside = self.flat + RINGING;
         let start = (self.flat..inside).find(|&at| 2.0 * strength(at) >= strength(inside));
         let is_picture = |&at: &usize| {
             let differing = offsets(at).filter(|&offset| offset > self.tolerance).count();
             2 * differing >= line(at).len()
                 && 3.0 * strength(at - 2) <= strength(inside)
-                && !is_at(line(at), line(at)[0].into(), self.tolerance)
+                && !is_flat(at)
         };
         start.filter(is_picture).unwrap_or(0)
     }

@@ -60,3 +60,12 @@ fn backgrounds_stripes_and_gradients_are_no_bars() {
         assert_eq!(inside(&Array2::from_shape_fn((90, 120), |(y, x)| picture(y, x))), WHOLE);
     }
 }
+
+#[test]
+fn a_picture_whose_edge_is_dark_is_cut_at_that_edge() {
+    let level = |y: usize, x: usize| (12 + 20 * y.min(9) + x * y % 7 + x % 9) as u8;
+    let pixels =
+        Array2::from_shape_fn((80, 60), |(y, x)| y.checked_sub(10).map_or(0, |y| level(y, x)));
+    let inside = Image::from_grey(pixels.view()).unwrap().inside_bars();
+    assert_eq!((inside.y, inside.height), (10, 70));
+}

@@ -90,6 +90,15 @@ fn jpeg_strip(width: u16, jpeg: &[u8], length: usize) -> Vec<u8> {
 }
 
 #[test]
+fn a_jpeg_strip_shorter_than_a_marker_is_an_error() {
+    for data in [&[][..], &[0xff]] {
+        let file = strip(8, 1, &[(259, &[7]), (279, &[1])], data);
+        let error = micropat_image::decode(&file, Default::default()).unwrap_err();
+        assert!(!error.to_string().contains("gave up"), "{error}");
+    }
+}
+
+#[test]
 fn a_jpeg_strip_may_be_wide_but_not_incomplete() {
     let picture = DynamicImage::from(GrayImage::from_fn(16400, 8, |x, _| Luma([(x / 70) as u8])));
     let jpeg = encoded(&picture, ImageFormat::Jpeg);

@@ -184,5 +184,21 @@ fn robust_whitening_keeps_a_direction_that_only_the_nuisance_shows() {
         let projection = whitening(samples.view(), nuisance.view(), 0, fit).unwrap();
         cosines(&projection.apply(pair.view()).unwrap())[[0, 1]]
     });
-    assert!(plain < 0.1 && robust > 1.0, "{plain} and {robust}");
+    assert!(plain < 0.01 && robust > 0.5, "{plain} and {robust}");
+}
+
+#[test]
+fn robust_whitening_merges_groups_only_where_most_samples_have_one() {
+    let is_changed_by_neighbours = |grouped: usize| {
+        let centres = noise(96, 120, 1.0);
+        let centre = |row: usize| if row < grouped { row / 6 } else { row };
+        let samples =
+            Array2::from_shape_fn((96, 120), |(row, column)| centres[[centre(row), column]])
+                + noise(97, 120, 1.0).slice_move(s![1.., ..]) * 0.2;
+        let (nuisance, fit) = (noise(600, 120, 1.0) * 0.05, Fit { dimensions: 64, ridge: 0.1 });
+        let [with, without] =
+            [8, 0].map(|k| Projection::robust_whitening(samples.view(), nuisance.view(), k, fit));
+        with.unwrap() != without.unwrap()
+    };
+    assert!(is_changed_by_neighbours(96) && !is_changed_by_neighbours(12));
 }

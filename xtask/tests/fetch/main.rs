@@ -240,5 +240,5 @@ fn the_command_defaults_to_the_public_sets_and_rejects_unknown_ones() {
     assert!(err.ends_with("not fetched: orl, vistex, yale-b\n"), "{err}");
     let (status, _, err) = command(from.path(), &["yale"]);
     assert_eq!(status, Some(2));
-    assert!(err.contains("feret, insects, orl, vistex, yale-b"), "{err}");
+    assert!(err.contains("feret, insects, orl, steel, vistex, vistex-tuning, yale-b"), "{err}");
 }

@@ -56,7 +56,8 @@ impl Projection {
         let Problem { mean, centred, mut nuisance, .. } = Problem::new(samples, nuisance, fit)?;
         let mut weights = solve(&centred, &nuisance, fit)?;
         let mapped = product(centred.view(), weights.view());
-        let near = Neighbourhood { most: neighbours, distance: NEIGHBOUR_DISTANCE, least: 1 };
+        let near =
+            Neighbourhood { most: neighbours, distance: NEIGHBOUR_DISTANCE, least: 1, quorum: 0.0 };
         let differences = near.differences(&centred, &mapped)?;
         if !differences.is_empty() {
             nuisance.add(differences);

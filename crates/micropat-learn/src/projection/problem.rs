@@ -99,6 +99,8 @@ pub(super) struct Neighbourhood {
     pub distance: f32,
     /// How many such neighbours each must have.
     pub least: usize,
+    /// The share of the samples that must have that many, for any to count.
+    pub quorum: f32,
 }
 
 impl Neighbourhood {
@@ -118,8 +120,12 @@ impl Neighbourhood {
             hits.indices.indexed_iter().filter(is_pair).map(|((row, _), &other)| (row, other));
         let mut counts = vec![0; samples.nrows()];
         pairs.clone().flat_map(<[_; 2]>::from).for_each(|row| counts[row] += 1);
-        let (firsts, seconds): (Vec<_>, Vec<_>) =
-            pairs.filter(|&(row, other)| counts[row].min(counts[other]) >= self.least).unzip();
+        let grouped = counts.iter().filter(|&&count| count >= self.least).count();
+        let is_quorate = grouped as f32 >= self.quorum * counts.len() as f32;
+        let counts = |&(row, other): &(usize, usize)| {
+            is_quorate && counts[row].min(counts[other]) >= self.least
+        };
+        let (firsts, seconds): (Vec<_>, Vec<_>) = pairs.filter(counts).unzip();
         let differences = samples.select(Axis(0), &firsts) - samples.select(Axis(0), &seconds);
         Ok(differences * (NEIGHBOUR_WEIGHT / k as f32).sqrt())
     }

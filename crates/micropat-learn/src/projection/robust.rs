@@ -23,6 +23,10 @@ const NEIGHBOUR_DISTANCE: f32 = 0.5;
 /// A lone pair is more likely two things that are hard to tell apart, and must not be merged.
 const LEAST_NEIGHBOURS: usize = 3;
 
+/// Where fewer samples than this have such neighbours, the collection is one of distinct pictures, and
+/// the few that are alike must be kept apart too.
+const QUORUM: f32 = 1.0 / 3.0;
+
 /// How often neighbours are looked for, each time in the space that the last ones refined.
 const ROUNDS: usize = 3;
 
@@ -78,8 +82,12 @@ fn refine(
     if order == 0 {
         return Ok(turn);
     }
-    let near =
-        Neighbourhood { most: neighbours, distance: NEIGHBOUR_DISTANCE, least: LEAST_NEIGHBOURS };
+    let near = Neighbourhood {
+        most: neighbours,
+        distance: NEIGHBOUR_DISTANCE,
+        least: LEAST_NEIGHBOURS,
+        quorum: QUORUM,
+    };
     for _ in 0..ROUNDS {
         let mapped = product(samples.view(), turn.view());
         let differences = near.differences(samples, &mapped)?;

@@ -322,9 +322,11 @@ fn an_object_of_one_pixel_is_counted_at_every_level_or_named() {
     let masks = Masks::open(folder.path().join("masks")).unwrap();
     let images =
         Collection::open(&[folder.path().join("images")]).unwrap().masked(masks).strict(true);
-    for vector in plain("texture").describe(&images).unwrap().vectors.rows() {
+    for vector in plain("lbp:pyramid=0-2+color:pyramid=2").describe(&images).unwrap().vectors.rows()
+    {
         assert_relative_eq!(vector.sum(), 1.0, epsilon = 1e-5);
     }
+    assert_eq!(plain("texture").describe(&images).unwrap().rows.len(), 2);
     assert!(
         plain("lbp:size=16x16").describe(&images).unwrap_err().to_string().contains("object 1 ")
     );

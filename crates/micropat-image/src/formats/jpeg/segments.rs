@@ -32,7 +32,7 @@ fn segments(file: &[u8]) -> impl Iterator<Item = Segment<'_>> {
 /// The position of the next marker. Restart markers count as part of the coded pixels.
 fn next_marker(file: &[u8], from: usize) -> Option<usize> {
     let is_marker = |pair: &[u8]| pair[0] == 0xff && !matches!(pair[1], 0 | 0xd0..=0xd7 | 0xff);
-    Some(from + file[from..].windows(2).position(is_marker)?)
+    Some(from + file.get(from..)?.windows(2).position(is_marker)?)
 }
 
 /// The id, sampling factors and table of each component in a frame's header.
