@@ -22,7 +22,9 @@ BATCH = 32
 
 
 def joined(stages: list[Tensor]) -> Tensor:
-    return torch.cat([nn.functional.normalize(stage.float(), dim=1) for stage in stages], dim=1)
+    return torch.cat(
+        [nn.functional.normalize(stage.float(), dim=1) for stage in stages], dim=1
+    )
 
 
 class Convolutional(nn.Module):
@@ -30,7 +32,9 @@ class Convolutional(nn.Module):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.model = timm.create_model(f"hf_hub:{name}", pretrained=True, features_only=True)
+        self.model = timm.create_model(
+            f"hf_hub:{name}", pretrained=True, features_only=True
+        )
 
     def forward(self, pixels: Tensor) -> Tensor:
         return joined([stage.mean((2, 3)) for stage in self.model(pixels)])
@@ -63,12 +67,18 @@ def in_pytorch(network: nn.Module, is_bfloat16: bool) -> Callable[[Tensor], Arra
     return run
 
 
-def in_onnx(network: nn.Module, example: Tensor, threads: int) -> Callable[[Tensor], Array]:
+def in_onnx(
+    network: nn.Module, example: Tensor, threads: int
+) -> Callable[[Tensor], Array]:
     with contextlib.redirect_stdout(sys.stderr):
-        program = torch.onnx.export(network, (example,), input_names=["pixels"], verbose=False)
+        program = torch.onnx.export(
+            network, (example,), input_names=["pixels"], verbose=False
+        )
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
-    session = onnxruntime.InferenceSession(program.model_proto.SerializeToString(), options)
+    session = onnxruntime.InferenceSession(
+        program.model_proto.SerializeToString(), options
+    )
     return lambda pixels: session.run(None, {"pixels": pixels.numpy()})[0]
 
 
@@ -84,7 +94,10 @@ def tensor(images: Array, side: int) -> Tensor:
 def in_faster_precision(name: str) -> Callable[[Tensor], Array]:
     sample = tensor(np.zeros((BATCH, 140, 140, 3), np.uint8), 140)
     runs = [in_pytorch(load(name), is_bfloat16) for is_bfloat16 in (False, True)]
-    return min(runs, key=lambda run: min(timeit.repeat(lambda: run(sample), number=1, repeat=2)))
+    return min(
+        runs,
+        key=lambda run: min(timeit.repeat(lambda: run(sample), number=1, repeat=2)),
+    )
 
 
 def features(name: str, side: int, images: Array) -> Work:
@@ -94,7 +107,9 @@ def features(name: str, side: int, images: Array) -> Work:
     return Work(lambda: np.concatenate([run(tensor(batch, side)) for batch in batches]))
 
 
-def timed(name: str, side: int, runtime: str, threads: int, batch: int, images: Array) -> Work:
+def timed(
+    name: str, side: int, runtime: str, threads: int, batch: int, images: Array
+) -> Work:
     """Scaling and normalising the images are not timed."""
     torch.set_num_threads(threads)
     batches = tensor(images, side).split(batch)
@@ -103,5 +118,8 @@ def timed(name: str, side: int, runtime: str, threads: int, batch: int, images: 
         return Work(lambda: np.concatenate([run(pixels) for pixels in batches]))
     batches = [pixels.contiguous() for pixels in batches]
     workers = threads if runtime.endswith("each batch") else 1
-    run, pool = in_onnx(load(name), batches[0], threads // workers), ThreadPoolExecutor(workers)
+    run, pool = (
+        in_onnx(load(name), batches[0], threads // workers),
+        ThreadPoolExecutor(workers),
+    )
     return Work(lambda: np.concatenate(list(pool.map(run, batches))))

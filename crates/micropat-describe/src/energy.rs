@@ -4,8 +4,8 @@ use micropat_dct::energy::{CHANNELS, Energies, MEAN};
 use micropat_image::{Plane, Size};
 use ndarray::{Array2, Array3, ArrayView2, Axis, s};
 
-use crate::Result;
-use crate::frame::{Component, Frame, for_dct};
+use crate::frame::{Component, Frame, WORKING_BYTES, for_dct};
+use crate::{Result, require_memory};
 
 /// Energies and mean levels below these are taken for noise, in 8-bit levels.
 const ENERGY_FLOOR: f32 = 4.0;
@@ -149,6 +149,7 @@ impl Energy {
     fn map(&self, frame: &Frame, level: usize) -> Result<Array3<f32>> {
         let (energies, luma) =
             (Energies::new().sparse(self.is_sparse), frame.plane(Component::Y, level));
+        require_memory(luma.size().pixels() * WORKING_BYTES)?;
         let mut map = energies.map(for_dct(&luma, frame.white(Component::Y)))?;
         let (_, height, width) = map.dim();
         if self.is_isotropic {

@@ -7,7 +7,7 @@ use micropat_image::{Image, Mask, Plane, Point, Size};
 use micropat_patterns as patterns;
 use ndarray::{Array2, CowArray, Ix2};
 
-use crate::{Error, Picture, Result};
+use crate::{Error, Picture, Result, require_memory};
 
 /// The most times that an image can be halved.
 pub(crate) const MAX_LEVEL: usize = 7;
@@ -15,6 +15,9 @@ pub(crate) const MAX_LEVEL: usize = 7;
 /// Halving stops short of this side, so that small images still hold a ring at every level, and
 /// nothing smaller is enlarged.
 const MIN_SIDE: usize = 8;
+
+/// Correcting the lighting or mapping the energies holds about this much for each pixel.
+pub(crate) const WORKING_BYTES: usize = 16;
 
 /// The size at which a picture is described.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,6 +122,9 @@ impl Preparation {
         let (image, from) = (&original, original.size());
         let shorter = from.width.min(from.height);
         let extent = picture.mask.map_or(shorter, |_| picture.extent.unwrap_or(0).min(shorter));
+        if let Scale::Exact { size, .. } = self.scale {
+            require_memory(size.width.saturating_mul(size.height).saturating_mul(WORKING_BYTES))?;
+        }
         let scaled = match (self.scale, picture.points) {
             (Scale::Exact { size, anchors }, Some(points)) => {
                 Some(image.align(points, anchors, size)?)
@@ -139,6 +145,9 @@ impl Preparation {
             }
             _ => None,
         };
+        if self.tan_triggs {
+            require_memory(scaled.as_ref().map_or(from, Image::size).pixels() * WORKING_BYTES)?;
+        }
         let white = match self.white {
             White::Given(white) => image.view().with_white(white)?.white(),
             White::Shared | White::Each => image.white(),

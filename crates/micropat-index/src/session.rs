@@ -19,7 +19,11 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn begin(store: &'a mut Store, base: &'a Base) -> Result<Self> {
         let file = store.write()?;
-        let (describer, settings) = (Describer::from_bytes(&file.model()?)?, file.settings()?);
+        let describer = Describer::from_bytes(&file.model()?)?;
+        let settings: Settings = file.settings()?;
+        if settings.numbered.max(settings.written as u64) > (usize::MAX / 2) as u64 {
+            return Err(Error::damaged("its counts are out of range"));
+        }
         Ok(Self { file, base, describer, settings, has_removed: false })
     }
 

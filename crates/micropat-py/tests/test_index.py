@@ -66,6 +66,8 @@ def test_a_wrong_path_or_descriptor_is_an_error(textures, path):
     assert not path.exists()
     with pytest.raises(FileNotFoundError, match=r"absent\.png"):
         Index(path, "lbp").add("absent.png")
+    assert not path.exists()
+    Index(path, "lbp").add(textures[0][:1])
     with pytest.raises(ValueError, match="cannot take `cdp"):
         Index(path, "cdp")
     with pytest.raises(ValueError, match="not a micropat index"):

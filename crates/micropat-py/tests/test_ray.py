@@ -8,6 +8,7 @@ import pyarrow.fs
 import pyarrow.parquet
 import pytest
 import ray
+from fsspec.implementations.dirfs import DirFileSystem
 
 from micropat import Describer, Index, list_images
 from micropat.ray import describe, load
@@ -66,12 +67,12 @@ def test_a_dataset_of_bytes_needs_no_files(folder, tmp_path):
 
 
 def test_remote_paths_keep_their_scheme_and_are_never_pruned(folder, tmp_path):
-    # The folder stands in for a bucket.
-    store = pyarrow.fs.SubTreeFileSystem(str(folder), pyarrow.fs.LocalFileSystem())
-    dataset = ray.data.read_binary_files("s3://brick", include_paths=True, filesystem=store)
+    # The folder stands in for a bucket. With a scheme that it knows, Ray would look for a real one.
+    store = pyarrow.fs.PyFileSystem(pyarrow.fs.FSSpecHandler(DirFileSystem(str(folder))))
+    dataset = ray.data.read_binary_files("bucket://brick", include_paths=True, filesystem=store)
     describe(dataset, tmp_path / "vectors", Describer("lbp"), index=tmp_path / "test.index")
     index = Index(tmp_path / "test.index")
-    assert index.search(folder / "brick" / "3.png", 1)[0].hits[0].path == "s3://brick/3.png"
+    assert index.search(folder / "brick" / "3.png", 1)[0].hits[0].path == "bucket://brick/3.png"
     assert index.add(folder / "grass", prune=True)[-2:] == (0, 0)
 
 

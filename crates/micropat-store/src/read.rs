@@ -25,6 +25,11 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn counted(mut self) -> Result<Self> {
         self.contents = self.setting(CONTENTS)?;
+        let Contents { images, last_id, .. } = self.contents;
+        // Every image has had an id, and counting on from these must not overflow.
+        if !(0..Id::MAX / 2).contains(&last_id) || images as u64 > last_id as u64 {
+            return Err(missing());
+        }
         Ok(self)
     }
 

@@ -115,7 +115,8 @@ impl<'a> Writer<'a> {
             let connection = self.sound()?;
             let run = |statement| connection.prepare_cached(statement)?.execute([id]);
             run("DELETE FROM histograms WHERE image = ?")?;
-            self.reader.contents.images -= run("DELETE FROM images WHERE id = ?")?;
+            let removed = run("DELETE FROM images WHERE id = ?")?;
+            self.reader.contents.images = self.contents.images.saturating_sub(removed);
             self.reader.contents.to_compact = true;
         }
         self.splice(ids.iter().map(|&id| (id, None)).collect())

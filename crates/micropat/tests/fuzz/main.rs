@@ -18,9 +18,10 @@ use mutation::{fuzz, mutate, mutate_model};
 use ndarray::Array2;
 use rand::seq::IndexedRandom;
 
-const DESCRIPTORS: [&str; 9] = [
+const DESCRIPTORS: [&str; 10] = [
     "texture:color=false,rotation=any,within=16",
     "face:size=24x24,anchors=4/8/20/8",
+    "energy:pyramid=0-1,step=2,rotation=any,within=12,trim=true+whiten:robust=true,dims=4",
     "lbp:p=8,r=1,bins=riu2,grid=2x2,contrast=3,pyramid=0-1",
     "cdp:order=2,cell=8,bins=4,border=valid+pca:dims=3",
     "ltp:threshold=5,bins=riu2,weight=2+intensity:bins=4,range=64,white=255+lda:dims=2,ridge=1",
