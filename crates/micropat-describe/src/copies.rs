@@ -1,7 +1,7 @@
 //! Altered copies of a picture, such as people bring as queries.
 
 use micropat_image::{Image, Point, Region, Size};
-use ndarray::{ArrayViewMut2, Axis, Zip};
+use ndarray::{ArrayViewMut2, Axis, Zip, s};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
@@ -67,6 +67,36 @@ pub const ALTERATIONS: [Alteration; 13] = [
         Some(noisy(&tinted(&blurred(&zoomed, 0.25), rng), rng))
     }),
 ];
+
+/// Another box that a detector might have drawn round the same thing.
+#[derive(Clone, Copy)]
+pub(crate) enum Framing {
+    Mirrored,
+    /// With these shares cut off at the left, top, right and bottom.
+    Cut([f64; 4]),
+}
+
+/// The copies that `lda:robust=true` learns from. Their weights are relative to a real image's.
+pub(crate) const REFRAMINGS: [(Framing, f32); 5] = [
+    (Framing::Mirrored, 0.25),
+    (Framing::Cut([0.08, 0.0, 0.0, 0.0]), 0.125),
+    (Framing::Cut([0.0, 0.08, 0.0, 0.0]), 0.125),
+    (Framing::Cut([0.0, 0.0, 0.08, 0.0]), 0.125),
+    (Framing::Cut([0.0, 0.0, 0.0, 0.08]), 0.125),
+];
+
+pub(crate) fn reframed<'a>(image: &'a Image, framing: Framing) -> Option<Image<'a>> {
+    let Framing::Cut(shares) = framing else {
+        return Some(image.edited(|_, mut levels| {
+            let original = levels.to_owned();
+            levels.assign(&original.slice(s![.., ..;-1]));
+        }));
+    };
+    let [left, top, right, bottom] = shares.map(|share| share_of(image.size(), share));
+    let Size { width, height } = image.size();
+    let (width, height) = (width - left.width - right.width, height - top.height - bottom.height);
+    image.crop(Region { x: left.width, y: top.height, width, height }).ok()
+}
 
 /// The largest central square that is still inside after a turn of 30°, which no ring repeats in.
 pub(crate) fn turned(image: &Image) -> Option<Image<'static>> {

@@ -33,7 +33,7 @@ pub struct Histograms {
     /// One row, or one for each object of the picture's mask.
     pub values: Array2<f32>,
     /// Differences that should not matter, between the square roots of other views of the picture.
-    /// Only a fit that whitens asks for any.
+    /// Only a fit asks for any.
     pub nuisance: Array2<f32>,
     /// What the columns mean.
     pub layout: Layout,

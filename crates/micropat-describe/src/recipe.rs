@@ -76,7 +76,12 @@ impl Recipe {
     pub(crate) fn agrees_with(&self, descriptor: &Descriptor) -> bool {
         let (ours, theirs) = (self.descriptor.recipe(), descriptor.recipe());
         let mut whites = [Depth::U16, Depth::F32].into_iter().filter_map(|it| self.white.of(it));
-        ours == theirs || whites.any(|white| ours == theirs.replace(&format!("white={white},"), ""))
+        // Where no term looks at the white, stating one changes nothing.
+        let keys = theirs.split(',').filter(|key| !key.starts_with("white="));
+        let is_idle = !self.needs_white() && ours.split(',').eq(keys);
+        ours == theirs
+            || is_idle
+            || whites.any(|white| ours == theirs.replace(&format!("white={white},"), ""))
     }
 
     pub(crate) fn white_for(&self, collections: &[&Collection]) -> Result<CollectionWhite> {

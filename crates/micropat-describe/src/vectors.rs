@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use micropat_match::{self as matching, Error, Metric, Neighbours, QuantisedRows, Result};
-use ndarray::{Array2, ArrayView2, s};
+use ndarray::{Array2, ArrayView2, Axis, s};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The rows of one describer.
@@ -33,6 +33,16 @@ impl Vectors {
         match self {
             Self::Plain(rows, _) => rows.iter().flat_map(|value| value.to_le_bytes()).collect(),
             Self::Quantised(bytes) => bytes.rows().iter().map(|&value| value as u8).collect(),
+        }
+    }
+
+    /// Some of the rows. It panics if one is out of range.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        match self {
+            Self::Plain(all, metric) => Self::Plain(all.select(Axis(0), rows), *metric),
+            Self::Quantised(all) => {
+                Self::Quantised(QuantisedRows::new(all.rows().select(Axis(0), rows)))
+            }
         }
     }
 

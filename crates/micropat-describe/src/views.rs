@@ -1,4 +1,4 @@
-//! Other views of a picture that should be described alike: the nuisance for whitening.
+//! Other views of a picture that should be described alike: the nuisance of a reduction.
 
 use micropat_image::{Image, Mask, Region, Size};
 use micropat_learn::Reduction;
@@ -7,9 +7,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::copies::{ALTERATIONS, Alteration, scaled, turned};
+use crate::copies::{ALTERATIONS, Alteration, REFRAMINGS, reframed, scaled, turned};
 use crate::descriptor::LearnedTerm;
-use crate::frame::White;
+use crate::frame::{Preparation, White};
 use crate::{Extractor, Picture, Result};
 
 /// A fit wants about this many copies in all, and no fewer than this of each example.
@@ -26,19 +26,23 @@ const SHRUNK: f64 = 0.75;
 /// The weight of each of those and of a turned view, where the four quarters have 1 together.
 const VIEW_WEIGHT: f32 = 0.3;
 
-/// The most rows of nuisance that one example gives.
+/// A robust LDA wants every reframed copy of about this many examples, or as many copies in all.
+const REFRAMED_EXAMPLES: usize = 120;
+
+/// The most rows of nuisance that an example gives, on average, where there are many.
 pub(crate) fn most(reduction: Option<Reduction>) -> usize {
     match reduction {
         Some(Reduction::Whiten { robust, .. }) => {
             4 + if robust { ALTERATIONS.len() } else { 2 } + 1
         }
+        Some(Reduction::Lda { robust: true, .. }) => 1,
         _ => 0,
     }
 }
 
-/// The differences among the square roots of the quarters of each `kept` object, and from those of
-/// its `histograms` to those of altered copies. The more `examples` a fit has, the fewer copies each
-/// needs. A view too small to be described is left out. There are none unless the descriptor whitens.
+/// Differences between the square roots of each `kept` object's `histograms` and of other views of
+/// it. The more `examples` a fit has, the fewer each needs. A view too small to be described is
+/// left out, and some reductions need none.
 pub(crate) fn nuisance(
     extractor: &Extractor,
     picture: &Picture,
@@ -48,15 +52,16 @@ pub(crate) fn nuisance(
 ) -> Result<Array2<f32>> {
     let descriptor = extractor.recipe().descriptor();
     let mut nuisance = Array2::zeros((0, histograms.ncols()));
-    let Some(LearnedTerm { reduction: Reduction::Whiten { robust, .. }, turn, .. }) =
-        descriptor.learned
+    let Some(LearnedTerm { reduction, turn, .. }) = descriptor.learned else { return Ok(nuisance) };
+    let (Reduction::Whiten { robust, .. } | Reduction::Lda { robust: robust @ true, .. }) =
+        reduction
     else {
         return Ok(nuisance);
     };
 
     // Views are cut from the picture at its working size, or they would each be scaled anew.
     let (parts, picture) = (&descriptor.parts, &extractor.recipe().expose(picture)?);
-    let frame = parts[0].preparation.apply(picture)?;
+    let frame = Preparation { tan_triggs: false, ..parts[0].preparation }.apply(picture)?;
     let has_one_size =
         parts.iter().all(|part| part.preparation.scale == parts[0].preparation.scale);
     let image = if has_one_size { frame.image() } else { picture.image.view() };
@@ -67,24 +72,11 @@ pub(crate) fn nuisance(
     };
     let views = Views { extractor, image, mask: picture.mask, kept, own: histograms.sqrt() };
 
-    let (quarters, mut differences) = (views.quarters(), Vec::new());
-    if let Some(quarters) = &quarters {
-        let mean = (&quarters[0] + &quarters[1] + &quarters[2] + &quarters[3]) / 4.0;
-        differences.extend(quarters.iter().map(|quarter| (quarter - &mean) / 2.0));
-    }
-    let mut whole = Vec::new();
-    if robust {
-        let count = (COPIES / examples.max(1)).clamp(FEWEST_COPIES, ALTERATIONS.len());
-        differences.extend(views.copies(count, quarters.as_deref()));
-    } else {
-        whole.push(views.roots(&views.image, views.mask, 1.0 / DIMMED));
-        whole.push(scaled(&views.image, SHRUNK).and_then(|it| views.roots(&it, views.mask, 1.0)));
-    }
-    if turn && picture.mask.is_none() {
-        whole.push(turned(&views.image).and_then(|it| views.roots(&it, None, 1.0)));
-    }
-    let weighted = |view: Array2<f32>| (view - &views.own) * VIEW_WEIGHT.sqrt();
-    for rows in differences.into_iter().chain(whole.into_iter().flatten().map(weighted)) {
+    let differences = match reduction {
+        Reduction::Lda { .. } => views.reframings(examples),
+        _ => views.for_whitening(robust, turn, examples),
+    };
+    for rows in differences {
         nuisance.append(Axis(0), rows.view()).expect("views of other widths were left out");
     }
     Ok(nuisance)
@@ -101,6 +93,46 @@ struct Views<'a> {
 }
 
 impl Views<'_> {
+    /// The differences among the quarters, and those that altered copies make.
+    fn for_whitening(&self, robust: bool, turn: bool, examples: usize) -> Vec<Array2<f32>> {
+        let (quarters, mut differences) = (self.quarters(), Vec::new());
+        if let Some(quarters) = &quarters {
+            let mean = (&quarters[0] + &quarters[1] + &quarters[2] + &quarters[3]) / 4.0;
+            differences.extend(quarters.iter().map(|quarter| (quarter - &mean) / 2.0));
+        }
+        let mut whole = Vec::new();
+        if robust {
+            let count = (COPIES / examples.max(1)).clamp(FEWEST_COPIES, ALTERATIONS.len());
+            differences.extend(self.copies(count, quarters.as_deref()));
+        } else {
+            whole.push(self.roots(&self.image, self.mask, 1.0 / DIMMED));
+            whole.push(scaled(&self.image, SHRUNK).and_then(|it| self.roots(&it, self.mask, 1.0)));
+        }
+        if turn && self.mask.is_none() {
+            whole.push(turned(&self.image).and_then(|it| self.roots(&it, None, 1.0)));
+        }
+        let weighted = |view: Array2<f32>| (view - &self.own) * VIEW_WEIGHT.sqrt();
+        differences.into_iter().chain(whole.into_iter().flatten().map(weighted)).collect()
+    }
+
+    /// The weighted differences that other framings make. A mask would not fit them.
+    fn reframings(&self, examples: usize) -> Vec<Array2<f32>> {
+        let mut rng = self.chance();
+        let is_drawn = |_: &_| rng.random_range(0..examples.max(1)) < REFRAMED_EXAMPLES;
+        let drawn = REFRAMINGS.into_iter().filter(|_| self.mask.is_none()).filter(is_drawn);
+        let difference = |(framing, weight): (_, f32)| {
+            let roots = self.roots(&reframed(&self.image, framing)?, None, 1.0)?;
+            Some((roots - &self.own) * weight.sqrt())
+        };
+        drawn.filter_map(difference).collect()
+    }
+
+    /// Seeded by the picture, so that its views do not depend on its place in the collection.
+    fn chance(&self) -> ChaCha8Rng {
+        let seed = Vec::from_iter(self.own.iter().flat_map(|value| value.to_le_bytes()));
+        ChaCha8Rng::seed_from_u64(xxh3_64(&seed))
+    }
+
     fn roots(&self, image: &Image, mask: Option<&Mask>, exposure: f32) -> Option<Array2<f32>> {
         let picture = Picture { mask, exposure, ..Picture::from(image) };
         let values = self.extractor.histograms(&picture).ok()?.values;
@@ -119,11 +151,9 @@ impl Views<'_> {
         self.image.crop(Region::quarter(self.image.size(), index)).ok()
     }
 
-    /// The weighted differences that `count` copies make. Chance is seeded by the picture, so they
-    /// do not depend on its place in the collection.
+    /// The weighted differences that `count` copies make.
     fn copies(&self, count: usize, quarters: Option<&[Array2<f32>]>) -> Vec<Array2<f32>> {
-        let seed = Vec::from_iter(self.own.iter().flat_map(|value| value.to_le_bytes()));
-        let rng = &mut ChaCha8Rng::seed_from_u64(xxh3_64(&seed));
+        let rng = &mut self.chance();
         let Size { width, height } = self.image.size();
         let quarters =
             quarters.filter(|_| self.mask.is_none() && width.min(height) >= 2 * LARGE_QUARTER);

@@ -1,6 +1,6 @@
 //! The lighting correction of Tan and Triggs (2010), with their default settings.
 
-use ndarray::{Array2, ArrayView2, Zip, s};
+use ndarray::{Array2, ArrayView2};
 
 use crate::Plane;
 
@@ -25,8 +25,7 @@ impl Plane<'_> {
             Self::U16(samples) => samples.mapv(|level| compress(level.into())),
             Self::F32(samples) => samples.mapv(compress),
         };
-        let [fine, coarse] = SIGMAS
-            .map(|sigma| blur_down(blur_down(compressed.view(), sigma).t(), sigma).reversed_axes());
+        let [fine, coarse] = SIGMAS.map(|sigma| blur(compressed.view(), sigma));
         let detail = fine - coarse;
 
         let powers = detail.mapv(|value| value.abs().powf(ALPHA));
@@ -39,12 +38,17 @@ impl Plane<'_> {
         // 255 × (1 + tanh x) / 2, through the cheaper exponential.
         let level =
             |value: f32| (255.0 / (1.0 + (-2.0 * value / (TAU * contrast)).exp()) + 0.5) as u8;
-        Array2::from_shape_fn(detail.dim(), |at| level(detail[at])).into()
+        detail.mapv(level).into()
     }
 }
 
-/// A Gaussian blur along the columns, with replicated edges. It sums differences from the centre,
-/// so a flat region stays exactly as it is and no rounding noise is later amplified.
+/// A Gaussian blur with replicated edges, down and then across. The result is in standard layout.
+fn blur(image: ArrayView2<f32>, sigma: f32) -> Array2<f32> {
+    blur_down(blur_down(image, sigma).t(), sigma).t().as_standard_layout().into_owned()
+}
+
+/// It sums differences from the centre, so a flat region stays exactly as it is and no rounding
+/// noise is later amplified.
 fn blur_down(image: ArrayView2<f32>, sigma: f32) -> Array2<f32> {
     let image = image.as_standard_layout();
     let reach = (4.0 * sigma) as isize;
@@ -52,15 +56,15 @@ fn blur_down(image: ArrayView2<f32>, sigma: f32) -> Array2<f32> {
     let total: f32 = (-reach..=reach).map(bell).sum();
     let weights: Vec<_> = (1..=reach).map(|offset| bell(offset) / total).collect();
 
+    let rows = Vec::from_iter(image.rows().into_iter().filter_map(|row| row.to_slice()));
     let mut blurred = image.to_owned();
-    for (y, mut out) in blurred.rows_mut().into_iter().enumerate() {
+    for (y, out) in blurred.rows_mut().into_iter().filter_map(|row| row.into_slice()).enumerate() {
         for (offset, weight) in (1..).zip(&weights) {
-            let [above, centre, below] =
-                [y.saturating_sub(offset), y, (y + offset).min(image.nrows() - 1)]
-                    .map(|row| image.slice(s![row, ..]));
-            Zip::from(&mut out).and(above).and(centre).and(below).for_each(
-                |out, above, centre, below| *out += weight * ((above - centre) + (below - centre)),
-            );
+            let (above, below) = (y.saturating_sub(offset), (y + offset).min(rows.len() - 1));
+            let all = out.iter_mut().zip(rows[above]).zip(rows[y]).zip(rows[below]);
+            for (((out, above), centre), below) in all {
+                *out += weight * ((above - centre) + (below - centre));
+            }
         }
     }
     blurred

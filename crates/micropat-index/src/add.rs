@@ -6,9 +6,9 @@ use micropat_describe::{self as describe, Collection, Notice};
 use micropat_image::FileState;
 use micropat_store::Id;
 
-use crate::calibrate::calibrate;
 use crate::disk::Files;
 use crate::fit::fit;
+use crate::follow_up::follow_up;
 use crate::plan::{Offer, Plan, plan};
 use crate::recognise::recognise;
 use crate::remove::remove_entries;
@@ -38,6 +38,7 @@ pub(crate) fn add(
     }
     session.set_tile(collection.tile().or(session.settings.tile))?;
     let collection = &collection.clone().tiled(session.settings.tile);
+    session.settings.last_seen = Some(session.last_seen());
     let files = Files { base: session.base, collection };
     let mut offers = files.offers(&mut session.settings.numbered);
     offers.retain(|offer| offer.state != Some(own_file));
@@ -78,12 +79,10 @@ pub(crate) fn add(
         return Err(describe::Error::NoImages.into());
     }
 
-    // A run that was cut short may have left this to do.
-    let is_stale = session.settings.calibrated != session.settings.written;
-    if !session.is_empty() && (is_stale || options.refit) {
-        calibrate(session, collection)?;
-        if session.is_gallery() && had_entries && done.refit == Refit::NotNeeded {
-            done.refit = Refit::Done;
+    if !session.is_empty() {
+        let refit = follow_up(session, collection, options.refit, &done)?;
+        if had_entries && done.refit == Refit::NotNeeded {
+            done.refit = refit;
         }
     }
     Ok(done)
@@ -121,6 +120,7 @@ fn deleted(session: &Session, plan: &Plan, absent: &[PathBuf]) -> Vec<Id> {
 fn amend(session: &mut Session, plan: &Plan, pruned: &[Id], pending: &Collection) -> Result<Added> {
     plan.amended.iter().try_for_each(|(id, entry)| session.file.amend(*id, entry))?;
     session.settings.written += plan.relabelled;
+    session.settings.relabelled |= plan.relabelled > 0;
     remove_entries(session, &[pruned, &plan.superseded].concat(), pending)?;
     let (Plan { updated, unchanged, .. }, pruned) = (plan, pruned.len());
     let vanished = plan.vanished.len() - pruned;

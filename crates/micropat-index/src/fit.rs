@@ -56,6 +56,16 @@ pub(crate) fn fit(
     if !(forced || may_be_due && fitted.is_outgrown_by(census(session, pending)?)) {
         return unfitted(outcome);
     }
+    try_refit(session, pending, vanished)
+}
+
+/// Refits an index that is no gallery, unless it lacks an image that this needs.
+pub(crate) fn try_refit(
+    session: &mut Session,
+    pending: &Collection,
+    vanished: usize,
+) -> Result<(Refit, Cache)> {
+    let unfitted = |refit| Ok((refit, Cache::default()));
     if vanished > 0 {
         return unfitted(Refit::Postponed(format!("files that have vanished: {vanished}")));
     }

@@ -24,8 +24,9 @@ pub(crate) struct StoredHistograms {
 
 impl StoredHistograms {
     pub fn new(tile: Option<[u32; 2]>, values: ArrayView2<f32>, nuisance: ArrayView2<f32>) -> Self {
-        let bytes =
-            |rows: ArrayView2<f32>| Vec::from_iter(rows.iter().flat_map(|it| it.to_le_bytes()));
+        let bytes = |rows: ArrayView2<f32>| {
+            Vec::from_iter(rows.iter().map(|it| it.to_le_bytes())).into_flattened()
+        };
         Self { tile, values: bytes(values).into(), nuisance: bytes(nuisance).into() }
     }
 

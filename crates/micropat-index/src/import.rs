@@ -63,6 +63,7 @@ pub(crate) fn import(
         *count += records.len();
     }
     session.file.put(records)?;
+    session.settings.last_seen = None;
     // Calibrating reads the whole index, so it waits until that has grown by half.
     if 2 * session.settings.written >= 3 * session.settings.calibrated {
         calibrate(session, &Collection::from_iter([]))?;

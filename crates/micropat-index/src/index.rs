@@ -9,7 +9,7 @@ use micropat_store::{self as store, Store};
 use ndarray::ArrayView2;
 
 use crate::file::File;
-use crate::query::{item, rank};
+use crate::query::{Judge, item, rank};
 use crate::session::{Session, require_descriptor};
 use crate::settings::Settings;
 use crate::{
@@ -58,8 +58,7 @@ impl Index {
     /// A file counts once however it is reached, and its entry follows it when it moves. Each box of
     /// a file is an image, and one in memory is always new. A folder's name never replaces a label
     /// that was given. The first call sets the tile size for good. The model is fitted then, and
-    /// again when the collection has grown by half; with `lda`, as in the face presets, after every
-    /// change.
+    /// again when the collection has outgrown it or the new images are unlike the old.
     ///
     /// If the first call on a new index fails because of its images, the file is deleted, so that
     /// another descriptor can be tried.
@@ -153,19 +152,21 @@ impl Index {
 
     /// The label of each query that can be read, or that it is unknown. A flat image is always unknown.
     pub fn identify(&mut self, queries: &Collection, decision: Decision) -> Result<Identified> {
-        let ((threshold, rows), hits) = self.with_file(|file, _| {
+        let ((judge, rows), hits) = self.with_file(|file, _| {
             file.query(|snapshot| {
-                let threshold = decision.threshold(snapshot)?;
-                rank(snapshot, queries, 1, false)
-                    .map(|(rows, rankings)| ((threshold, rows), rankings))
+                let judge = decision.judge(snapshot)?;
+                rank(snapshot, queries, 1, false).map(|(rows, rankings)| ((judge, rows), rankings))
             })
         })?;
         let answers = rows.into_iter().zip(hits.into_iter().flatten()).map(|(row, nearest)| {
-            let accepted =
-                !row.flat && threshold.is_none_or(|most| nearest.distance <= most.distance);
-            Answer { query: item(queries, row), nearest, accepted }
+            let threshold = judge.as_ref().map(|judge| judge.limit(&nearest.item.label));
+            let accepted = !row.flat && threshold.is_none_or(|most| nearest.distance <= most);
+            Answer { query: item(queries, row), nearest, threshold, accepted }
         });
-        Ok(Identified { answers: answers.collect(), threshold })
+        Ok(Identified {
+            answers: answers.collect(),
+            threshold: judge.as_ref().map(Judge::threshold),
+        })
     }
 
     /// The model that made the vectors. It describes an image as the index does.
@@ -178,7 +179,7 @@ impl Index {
         self.with_file(|file, _| {
             let (format_version, file) = (file.store.version()?, file.store.read()?);
             file.verify()?;
-            let (describer, Settings { dimension, tile, .. }) =
+            let (describer, Settings { dimension, tile, calibration, .. }) =
                 (Describer::from_bytes(&file.model()?)?, file.settings()?);
             let mut labels = BTreeMap::new();
             file.for_each_entry(|_, entry| *labels.entry(entry.label).or_default() += 1)?;
@@ -195,6 +196,7 @@ impl Index {
                 descriptor,
                 dimension,
                 tile,
+                far: calibration.and_then(|it| it.threshold(Decision::DEFAULT_FAR, entries).far),
                 white,
                 float_white,
                 format_version,

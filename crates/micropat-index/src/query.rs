@@ -1,7 +1,7 @@
 //! Describes queries, and finds their nearest vectors.
 
 use micropat_describe::{Cache, Collection, Keep, Row};
-use micropat_learn::Threshold;
+use micropat_learn::{Calibration, Threshold};
 use ndarray::{Array2, Axis};
 
 use crate::snapshot::Snapshot;
@@ -23,13 +23,33 @@ impl Decision {
     /// The false-accept rate that every front end uses unless it is given another.
     pub const DEFAULT_FAR: f64 = 0.01;
 
-    pub(crate) fn threshold(self, snapshot: &Snapshot) -> Result<Option<Threshold>> {
-        match (self, &snapshot.settings.calibration) {
+    /// How matches with this index are judged; `None` if all are believed.
+    pub(crate) fn judge(self, snapshot: &Snapshot) -> Result<Option<Judge>> {
+        match (self, snapshot.settings.calibration.clone()) {
             (Self::ClosedSet, _) => Ok(None),
             (Self::Far(far), _) if !(0.0 < far && far < 1.0) => Err(Error::Far(far)),
             (Self::Far(_), None) => Err(Error::NoThreshold),
-            (Self::Far(far), Some(known)) => Ok(Some(known.threshold(far, snapshot.images.len()))),
+            (Self::Far(far), Some(calibration)) => {
+                Ok(Some(Judge { calibration, far, entries: snapshot.stored.images.len() }))
+            }
         }
+    }
+}
+
+/// A calibration, for one rate and one size of the index.
+pub(crate) struct Judge {
+    calibration: Calibration,
+    far: f64,
+    entries: usize,
+}
+
+impl Judge {
+    pub fn threshold(&self) -> Threshold {
+        self.calibration.threshold(self.far, self.entries)
+    }
+
+    pub fn limit(&self, label: &str) -> f32 {
+        self.calibration.limit(label, self.far, self.entries)
     }
 }
 

@@ -41,6 +41,8 @@ pub(crate) fn refit(session: &mut Session, pending: &Collection) -> Result<Cache
             Calibration::of_embedding(&training.examples, reduction, fitted)?;
     }
     (session.settings.fitted, session.settings.calibrated) = (census(session, pending)?, 0);
+    let last_seen = session.file.contents().last_id + pending.chosen().len() as Id;
+    (session.settings.last_seen, session.settings.relabelled) = (Some(last_seen), false);
     let Training { layout, cache, .. } = training;
     session.set_describer(Describer { extractor, layout, embedding })?;
 

@@ -59,6 +59,8 @@ pub struct Answer {
     pub query: Item,
     /// The nearest entry, also for a stranger.
     pub nearest: Hit,
+    /// The distance up to which that entry's label is given; `None` for a closed set.
+    pub threshold: Option<f32>,
     /// Whether that is near enough to be believed.
     pub accepted: bool,
 }
@@ -125,6 +127,9 @@ pub struct Info {
     pub dimension: usize,
     /// The side of the tiles that images are cut into.
     pub tile: Option<usize>,
+    /// The share of strangers that `identify` accepts by default. Unknown with a single label, or
+    /// with no threshold.
+    pub far: Option<f64>,
     /// The pixel value of white that its deep images share, once it has any that need one.
     pub white: Option<f32>,
     /// The white of its float images, if it also has 16-bit ones.
@@ -145,6 +150,7 @@ impl Info {
             "recipe": self.descriptor.recipe(),
             "dimension": self.dimension,
             "tile": self.tile,
+            "far": self.far,
             "white": self.white,
             "float_white": self.float_white,
             "format_version": self.format_version,

@@ -1,7 +1,8 @@
 //! What the steps of one change share: the right to write, the model and the settings.
 
 use micropat_describe::{Describer, Descriptor};
-use micropat_store::{Store, Writer};
+use micropat_store::{Id, Store, Writer};
+use rustc_hash::FxHashSet;
 
 use crate::paths::Base;
 use crate::settings::Settings;
@@ -31,9 +32,15 @@ impl<'a> Session<'a> {
         self.file.contents().images == 0
     }
 
-    /// A gallery's model is fitted on its labels, so it follows every change.
+    /// A gallery's model is fitted on its labels, and from histograms that the index keeps.
     pub fn is_gallery(&self) -> bool {
         self.descriptor().is_supervised()
+    }
+
+    /// The highest id that the model was fitted for.
+    pub fn last_seen(&self) -> Id {
+        let last = self.file.contents().last_id;
+        self.settings.last_seen.map_or(last, |seen| seen.clamp(0, last))
     }
 
     pub fn describer(&self) -> &Describer {
@@ -83,10 +90,16 @@ impl<'a> Session<'a> {
     }
 
     pub fn finish(mut self) -> Result<()> {
-        if self.has_removed {
-            let mut files = Vec::new();
-            self.file.for_each_entry(|_, entry| files.extend(self.base.path(&entry.origin)))?;
+        if self.has_removed || self.settings.relabelled {
+            let (mut files, mut labels) = (Vec::new(), FxHashSet::default());
+            self.file.for_each_entry(|_, entry| {
+                files.extend(self.base.path(&entry.origin));
+                labels.insert(entry.label);
+            })?;
             self.settings.folders.retain(self.base, &files);
+            if let Some(calibration) = &mut self.settings.calibration {
+                calibration.retain(|label| labels.contains(label));
+            }
         }
         self.file.set_settings(&self.settings)?;
         Ok(self.file.finish()?)

@@ -1,9 +1,13 @@
 //! What an index remembers beside its model and its images, and when it has outgrown that model.
 
 use micropat_learn::{Calibration, MIN_EXAMPLES};
+use micropat_store::Id;
 use serde::{Deserialize, Serialize};
 
 use crate::folders::Folders;
+
+/// A gallery with fewer images is refitted at every change, since that takes a moment.
+const LARGE_GALLERY: usize = 200;
 
 /// The names of these fields are part of the file format. A new one needs a default that keeps the
 /// meaning of files without it.
@@ -18,9 +22,13 @@ pub(crate) struct Settings {
     pub written: usize,
     /// The collection that the model was fitted for.
     pub fitted: Census,
-    /// The value of `written` when the calibration was last made from the index's own histograms.
+    /// The highest id of that collection. The model has not seen the images after it.
+    pub last_seen: Option<Id>,
+    /// The value of `written` when the model and the calibration were last checked against the entries.
     pub calibrated: usize,
     pub calibration: Option<Calibration>,
+    /// Whether labels have changed in a way that the calibration does not know yet.
+    pub relabelled: bool,
     pub folders: Folders,
 }
 
@@ -43,6 +51,17 @@ impl Census {
             self.labels.is_some_and(|then| now.labels > Some(then.saturating_add(then / 4)));
         let share = if more_labels { 10 } else { 2 };
         unseen > 0 && (self.images < MIN_EXAMPLES || unseen.saturating_mul(share) >= self.images)
+    }
+
+    /// The same for a gallery: unless it is large and has only gained a few images and labels.
+    pub fn is_gallery_outgrown_by(self, now: Self) -> bool {
+        let gained = now.images.saturating_sub(self.images);
+        let has_few_more_labels =
+            self.labels.is_some_and(|then| now.labels <= Some(then.saturating_add(then / 16)));
+        self.images < LARGE_GALLERY
+            || now.written.saturating_sub(self.written) != gained
+            || gained > self.images / 50
+            || !has_few_more_labels
     }
 }
 

@@ -20,23 +20,24 @@ pub(crate) struct Snapshot {
     pub generation: i64,
     pub describer: Describer,
     pub settings: Settings,
-    vectors: Vectors,
-    /// The image of each vector.
-    pub images: Vec<Id>,
-    /// The x and y of each vector's tile, in a tiled index.
-    tiles: Vec<[u32; 2]>,
+    pub stored: Stored,
     /// Entries are read when they are first hit.
     items: FxHashMap<Id, Item>,
 }
 
-impl Snapshot {
-    pub fn load(store: &mut Store) -> Result<Self> {
-        // Asked first: a commit in between then costs one more load, and is not missed.
-        let generation = store.generation()?;
-        let file = store.read()?;
-        let (describer, settings): (_, Settings) =
-            (Describer::from_bytes(&file.model()?)?, file.settings()?);
-        let shape = (file.contents().vectors, settings.dimension);
+/// All vectors of a file, in the order of adding.
+#[derive(Debug)]
+pub(crate) struct Stored {
+    pub vectors: Vectors,
+    /// The image of each vector.
+    pub images: Vec<Id>,
+    /// The x and y of each vector's tile, in a tiled index.
+    tiles: Vec<[u32; 2]>,
+}
+
+impl Stored {
+    pub fn read(file: &Reader, describer: &Describer, dimension: usize) -> Result<Self> {
+        let shape = (file.contents().vectors, dimension);
         if shape.0 == 0 {
             return Err(Error::Empty);
         }
@@ -63,15 +64,19 @@ impl Snapshot {
                 describer.metric(),
             )
         };
-        Ok(Self {
-            generation,
-            describer,
-            settings,
-            vectors,
-            images,
-            tiles,
-            items: FxHashMap::default(),
-        })
+        Ok(Self { vectors, images, tiles })
+    }
+}
+
+impl Snapshot {
+    pub fn load(store: &mut Store) -> Result<Self> {
+        // Asked first: a commit in between then costs one more load, and is not missed.
+        let generation = store.generation()?;
+        let file = store.read()?;
+        let (describer, settings): (_, Settings) =
+            (Describer::from_bytes(&file.model()?)?, file.settings()?);
+        let stored = Stored::read(&file, &describer, settings.dimension)?;
+        Ok(Self { generation, describer, settings, stored, items: FxHashMap::default() })
     }
 
     /// Each query's nearest vectors, by position and distance.
@@ -81,7 +86,7 @@ impl Snapshot {
         k: usize,
         rerank: bool,
     ) -> Result<Vec<Vec<(usize, f32)>>> {
-        let found = queries.nearest(&self.vectors, k, rerank)?;
+        let found = queries.nearest(&self.stored.vectors, k, rerank)?;
         let rows = found.indices.rows().into_iter().zip(found.distances.rows());
         Ok(rows
             .map(|(rows, distances)| rows.iter().copied().zip(distances.iter().copied()).collect())
@@ -98,7 +103,7 @@ impl Snapshot {
         if self.items.len() > MAX_ITEMS {
             self.items.clear();
         }
-        let ids = found.iter().flatten().map(|&(row, _)| self.images[row]);
+        let ids = found.iter().flatten().map(|&(row, _)| self.stored.images[row]);
         let mut unknown = Vec::from_iter(ids.filter(|id| !self.items.contains_key(id)));
         if !unknown.is_empty() {
             unknown.sort_unstable();
@@ -110,25 +115,23 @@ impl Snapshot {
             }
         }
         let here = std::env::current_dir().unwrap_or_default();
-        let hit =
-            |&(row, distance): &(usize, f32)| {
-                let Item { path, number, label, region, .. } = &self.items[&self.images[row]];
-                let tile = self.tiles.get(row).zip(self.settings.tile).map(|(&[x, y], side)| {
-                    Region { x: x as usize, y: y as usize, width: side, height: side }
-                });
-                let path =
-                    path.as_ref().map(|path| path.strip_prefix(&here).unwrap_or(path).into());
-                Hit {
-                    item: Item {
-                        path,
-                        number: *number,
-                        label: label.clone(),
-                        region: tile.or(*region),
-                        object: None,
-                    },
-                    distance,
-                }
-            };
+        let hit = |&(row, distance): &(usize, f32)| {
+            let Item { path, number, label, region, .. } = &self.items[&self.stored.images[row]];
+            let tile = self.stored.tiles.get(row).zip(self.settings.tile).map(|(&[x, y], side)| {
+                Region { x: x as usize, y: y as usize, width: side, height: side }
+            });
+            let path = path.as_ref().map(|path| path.strip_prefix(&here).unwrap_or(path).into());
+            Hit {
+                item: Item {
+                    path,
+                    number: *number,
+                    label: label.clone(),
+                    region: tile.or(*region),
+                    object: None,
+                },
+                distance,
+            }
+        };
         Ok(Some(found.iter().map(|rows| rows.iter().map(hit).collect()).collect()))
     }
 }

@@ -28,7 +28,8 @@ pub(crate) fn describe(
     }
     let (describer, is_tiled) = (session.describer().clone(), session.settings.tile.is_some());
     let task = |input| &tasks[tasks.partition_point(|task| task.input < input)];
-    let keep = |input| keep(&describer, &task(input).entry.origin);
+    let images = session.file.contents().images + tasks.len();
+    let keep = |input| keep(&describer, &task(input).entry.origin, images);
     describer.batches(collection, cache, &keep, |batch| {
         adopt_shape(session, &batch[0].0)?;
         // The records, their blocks, and the pages of the transaction.
@@ -54,13 +55,13 @@ pub(crate) fn describe(
 }
 
 /// A refit takes an image's histograms from the index in a gallery, and where it has no file.
-fn keep(describer: &Describer, origin: &Origin) -> Keep {
+fn keep(describer: &Describer, origin: &Origin, images: usize) -> Keep {
     match (describer.descriptor().reduction(), origin) {
+        (Some(reduction), _) if reduction.is_supervised() => Keep::Example { among: images },
         (Some(_), &Origin::Memory(number)) if teaches(origin) => {
             Keep::Example { among: number as usize }
         }
         (Some(_), Origin::Memory(_)) => Keep::Histograms,
-        _ if describer.descriptor().is_supervised() => Keep::Histograms,
         _ => Keep::Nothing,
     }
 }

@@ -2,9 +2,10 @@
 
 use ndarray::Array2;
 
+use crate::examples::MIN_MEMBERS;
 use crate::{Examples, Projection, Reduction, Result, discriminant};
 
-/// Fewer examples than this teach nothing that holds for others. A robust whitening still
+/// Fewer examples than this teach nothing that holds for others. A robust reduction still
 /// learns from their nuisance.
 pub const MIN_EXAMPLES: usize = 8;
 
@@ -19,8 +20,8 @@ pub enum Embedding {
 }
 
 impl Embedding {
-    /// Learns a projection if there are enough examples; for LDA, only if held-out labels show
-    /// that it helps.
+    /// Learns a projection if there are enough examples; for plain LDA, only if held-out labels
+    /// show that it helps.
     pub fn fit(reduction: Reduction, examples: &Examples) -> Result<Self> {
         let helps = match reduction {
             Reduction::Whiten { fit, robust: true, .. }
@@ -29,8 +30,17 @@ impl Embedding {
                 let (roots, nuisance) = (examples.roots.view(), examples.nuisance.view());
                 return Projection::gentle_whitening(roots, nuisance, fit).map(Self::Projected);
             }
+            Reduction::Lda { robust: true, .. } if examples.labels() > 1 => {
+                let distinct = examples.without_copies()?;
+                // Without one of two labels there is no model, so only members can calibrate theirs.
+                let has_members = distinct.by_class().iter().any(|rows| rows.len() >= MIN_MEMBERS);
+                if examples.labels() == 2 && !has_members {
+                    return Ok(Self::Roots);
+                }
+                return reduction.project(&distinct).map(Self::Projected);
+            }
             _ if examples.len() < MIN_EXAMPLES => false,
-            Reduction::Lda(fit) => {
+            Reduction::Lda { fit, .. } => {
                 discriminant::helps(examples.roots.view(), &examples.classes, fit)?
             }
             _ => true,

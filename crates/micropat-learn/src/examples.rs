@@ -1,11 +1,17 @@
 //! What a model learns from.
 
+use std::borrow::Cow;
 use std::iter::repeat_n;
 
 use ndarray::{Array2, ArrayView2, Axis};
 
+use crate::copies::originals;
 use crate::error::{Result, require};
+use crate::projection::in_own_span;
 use crate::sampling::Classes;
+
+/// A label needs this many examples before they say how widely it spreads.
+pub(crate) const MIN_MEMBERS: usize = 3;
 
 /// Labelled histograms, with the differences between them that should not matter.
 #[derive(Clone, Debug, Default)]
@@ -15,13 +21,14 @@ pub struct Examples {
     /// The class of each row of `roots`.
     pub(crate) classes: Vec<usize>,
     pub(crate) nuisance: Array2<f32>,
-    nuisance_classes: Vec<usize>,
+    /// For each row of `nuisance`, the first row of `roots` that its image has.
+    owners: Vec<usize>,
     numbering: Classes,
 }
 
 impl Examples {
     /// Adds the histograms of one image, a row for each of its objects. Each row of `nuisance` is a
-    /// difference between the square roots of two views of that image; only whitening needs any.
+    /// difference between the square roots of two views of that image; not every reduction needs any.
     pub fn push(
         &mut self,
         label: &str,
@@ -38,9 +45,8 @@ impl Examples {
         }
         self.roots.append(Axis(0), histograms.sqrt().view()).expect("the widths agree");
         self.nuisance.append(Axis(0), nuisance).expect("the widths agree");
-        let class = self.numbering.of(label);
-        self.classes.extend(repeat_n(class, histograms.nrows()));
-        self.nuisance_classes.extend(repeat_n(class, nuisance.nrows()));
+        self.owners.extend(repeat_n(self.len(), nuisance.nrows()));
+        self.classes.extend(repeat_n(self.numbering.of(label), histograms.nrows()));
         Ok(())
     }
 
@@ -58,14 +64,66 @@ impl Examples {
         self.numbering.count()
     }
 
-    pub(crate) fn of_classes(&self, wanted: impl Fn(usize) -> bool) -> Self {
-        let pick = |rows: &Array2<f32>, classes: &[usize]| {
-            let (chosen, classes): (Vec<_>, _) =
-                classes.iter().copied().enumerate().filter(|&(_, class)| wanted(class)).unzip();
-            (rows.select(Axis(0), &chosen), classes)
-        };
-        let (roots, classes) = pick(&self.roots, &self.classes);
-        let (nuisance, nuisance_classes) = pick(&self.nuisance, &self.nuisance_classes);
-        Self { roots, classes, nuisance, nuisance_classes, numbering: self.numbering.clone() }
+    /// The label of each class.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        self.numbering.labels()
+    }
+
+    /// The rows of each class. A class that was [selected](Self::select) away has none.
+    pub(crate) fn by_class(&self) -> Vec<Vec<usize>> {
+        let mut groups = vec![Vec::new(); self.labels()];
+        (0..).zip(&self.classes).for_each(|(row, &class)| groups[class].push(row));
+        groups
+    }
+
+    /// The wanted rows, with their nuisance.
+    pub(crate) fn select(&self, wanted: impl Fn(usize) -> bool) -> Self {
+        let rows = Vec::from_iter((0..self.len()).filter(|&row| wanted(row)));
+        let owned = |(at, owner)| Some((at, rows.binary_search(owner).ok()?));
+        let (views, owners): (Vec<_>, _) = self.owners.iter().enumerate().filter_map(owned).unzip();
+        Self {
+            roots: self.roots.select(Axis(0), &rows),
+            classes: rows.iter().map(|&row| self.classes[row]).collect(),
+            nuisance: self.nuisance.select(Axis(0), &views),
+            owners,
+            numbering: self.numbering.clone(),
+        }
+    }
+
+    /// The same distances in fewer columns, if that halves their number.
+    pub(crate) fn narrowed(&self) -> Option<Self> {
+        if 2 * (self.len() + self.nuisance.nrows()) > self.roots.ncols() {
+            return None;
+        }
+        let mut all = &self.roots - &self.roots.mean_axis(Axis(0))?;
+        all.append(Axis(0), self.nuisance.view()).ok()?;
+        let all = in_own_span(all.view())?;
+        let (roots, nuisance) = all.view().split_at(Axis(0), self.len());
+        Some(Self {
+            roots: roots.to_owned(),
+            classes: self.classes.clone(),
+            nuisance: nuisance.to_owned(),
+            owners: self.owners.clone(),
+            numbering: self.numbering.clone(),
+        })
+    }
+
+    /// With only the first of those that are copies or near copies of each other under one label.
+    pub(crate) fn without_copies(&self) -> Result<Cow<'_, Self>> {
+        let originals = self.originals()?;
+        Ok(match originals.iter().copied().eq(0..self.len()) {
+            true => Cow::Borrowed(self),
+            false => Cow::Owned(self.select(|row| originals[row] == row)),
+        })
+    }
+
+    /// For each row, the first of its label that it is a copy or a near copy of, or else itself.
+    pub(crate) fn originals(&self) -> Result<Vec<usize>> {
+        let mut all = Vec::from_iter(0..self.len());
+        for rows in self.by_class().into_iter().filter(|rows| rows.len() > 1) {
+            let within = originals(self.roots.select(Axis(0), &rows).view())?;
+            rows.iter().zip(within).for_each(|(&row, at)| all[row] = rows[at]);
+        }
+        Ok(all)
     }
 }

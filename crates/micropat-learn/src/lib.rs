@@ -23,6 +23,7 @@
 //! there are.
 
 mod calibration;
+mod copies;
 mod discriminant;
 mod embedding;
 mod error;
@@ -31,7 +32,7 @@ mod projection;
 mod reduction;
 pub mod sampling;
 
-pub use calibration::{Calibration, Threshold};
+pub use calibration::{Calibration, Limits, Threshold};
 pub use embedding::{Embedding, MIN_EXAMPLES};
 pub use error::{Error, Result};
 pub use examples::Examples;

@@ -21,6 +21,12 @@ impl Classes {
     pub fn count(&self) -> usize {
         self.0.len()
     }
+
+    pub(crate) fn labels(&self) -> Vec<&str> {
+        let mut labels = vec![""; self.count()];
+        self.0.iter().for_each(|(label, &class)| labels[class] = label);
+        labels
+    }
 }
 
 /// The positions of each label, with labels in order of first appearance.

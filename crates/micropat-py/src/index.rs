@@ -20,8 +20,8 @@ use crate::threads::Threads;
 type HitFields = (Option<OsString>, String, f32, Option<usize>, Option<Corners>);
 type Corners = (usize, usize, usize, usize);
 
-/// The distance, and the false-accept rate that it stands for.
-type ThresholdFields = (f32, Option<f64>);
+/// A query, its nearest entry, whether that is accepted, and the threshold and rate of that.
+type AnswerFields = (Query, HitFields, bool, Option<f32>, Option<f64>);
 
 #[derive(IntoPyObject)]
 enum Query {
@@ -114,24 +114,23 @@ impl Index {
         Ok(found.map(|it| (query(it.query), it.hits.into_iter().map(fields).collect())).collect())
     }
 
-    /// Each query with its nearest entry and whether that is accepted. No `far` is a closed set.
-    #[expect(clippy::type_complexity, reason = "`_index.py` names the fields")]
+    /// No `far` is a closed set.
     fn identify(
         &self,
         py: Python,
         queries: Images,
         far: Option<f64>,
         output: Option<PathBuf>,
-    ) -> PyResult<(Vec<(Query, HitFields, bool)>, Option<ThresholdFields>)> {
+    ) -> PyResult<Vec<AnswerFields>> {
         let (watch, decision) = (Watch::new(), far.map_or(Decision::ClosedSet, Decision::Far));
         let queries = watch.over(&queries, queries.strict())?;
         let all = self.run(py, &watch, |index| index.identify(&queries, decision))?;
         save(output, |out| table::identification(&all, out))?;
+        let far = all.threshold.and_then(|threshold| threshold.far);
         let answers = all.answers.into_iter();
-        Ok((
-            answers.map(|it| (query(it.query), fields(it.nearest), it.accepted)).collect(),
-            all.threshold.map(|threshold| (threshold.distance, threshold.far)),
-        ))
+        Ok(answers
+            .map(|it| (query(it.query), fields(it.nearest), it.accepted, it.threshold, far))
+            .collect())
     }
 
     fn remove(&self, py: Python, paths: Vec<PathBuf>, labels: Vec<String>) -> PyResult<usize> {

@@ -55,6 +55,7 @@ def test_arrays_are_added_identified_and_removed(textures, path):
     assert (known.label, stranger.label) == ("brick", None)
     assert stranger.nearest in labels
     assert stranger.distance > stranger.threshold
+    assert stranger.far == index.info()["far"] == 0.01
 
     assert index.remove(labels="brick") == 6
     assert "brick" not in {hit.label for hit in Index(path).search(stack[:1], 99)[0].hits}

@@ -33,7 +33,8 @@ pub struct Contents {
     pub images: usize,
     /// The number of their vectors.
     pub vectors: usize,
-    pub(crate) last_id: Id,
+    /// The highest id that an image has had. The next one added gets the one after it.
+    pub last_id: Id,
     /// Whether traces of removed images may be left in the file.
     pub(crate) to_compact: bool,
 }

@@ -74,7 +74,9 @@ fn rule(threshold: Option<Threshold>) -> String {
         return "The set is closed: every query gets the nearest label.".into();
     };
     let far = far.map_or("unknown".into(), percent);
-    format!("A query is named up to a distance of {distance:.4} (false-accept rate: {far}).")
+    format!(
+        "Each label has its own threshold, of at most {distance:.4} (false-accept rate: {far})."
+    )
 }
 
 fn only_first(shown: usize, all: usize, what: &str) -> String {

@@ -35,7 +35,6 @@ pub fn search(found: &[Found], out: impl Write) -> io::Result<()> {
 /// A row for each query: `query`, `label` (empty if it is unknown), `nearest`, `nearest_path`,
 /// `distance`, `threshold` and `far`. Regions follow as `nearest_x` and `query_x`, and so on.
 pub fn identification(identified: &Identified, out: impl Write) -> io::Result<()> {
-    let threshold = identified.threshold.map(|it| it.distance.to_string()).unwrap_or_default();
     let far = identified.threshold.and_then(|it| Some(it.far?.to_string())).unwrap_or_default();
     let rows = identified.answers.iter().map(|answer @ Answer { query, nearest, .. }| {
         let [label, nearest_label] =
@@ -47,7 +46,7 @@ pub fn identification(identified: &Identified, out: impl Write) -> io::Result<()
             nearest_label,
             path(&nearest.item),
             distance,
-            threshold.clone(),
+            answer.threshold.map(|it| it.to_string()).unwrap_or_default(),
             far.clone(),
         ];
         (cells, [&nearest.item, query])

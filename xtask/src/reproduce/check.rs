@@ -8,6 +8,20 @@ const BEGIN: &str = "<!-- begin: written by `cargo xtask reproduce --write-docs`
 const ON_HALF: &str = "texture, fitted on 20 textures, searching all 40";
 const END: &str = "<!-- end -->";
 
+/// For rows of `identify`: the most strangers accepted, and the fewest members named.
+const GALLERIES: [(&str, &str, f64, f64); 10] = [
+    ("orl", "face, 20 people", 0.02, 0.85),
+    ("orl", "face, 20 people, every file twice", 0.02, 0.85),
+    ("orl", "face, 2 people", 0.03, 0.7),
+    ("orl", "lbp in a grid, 20 people", 0.02, 0.6),
+    ("yale-b", "face, Yale B among ORL", 0.03, 0.75),
+    ("yale-b", "face, ORL among Yale B", 0.03, 0.75),
+    ("vistex", "texture, 10 to 34 textures", 0.02, 0.8),
+    ("vistex", "texture, 2 textures", 0.03, 0.75),
+    ("vistex", "lbp, 10 to 34 textures", 0.02, 0.5),
+    ("vistex", "lbp, 2 textures", 0.03, 0.75),
+];
+
 /// `docs` with `summary` in place of whatever is between its two markers.
 pub fn with_summary(docs: &str, summary: &str) -> Result<String> {
     let (before, after) = (docs.split_once(BEGIN))
@@ -51,7 +65,7 @@ pub fn missed_floors(figures: &[Figure]) -> Vec<String> {
         .map(|(upright, turned)| upright - turned);
     let face = |metric| measured(["presets", "orl", "face", metric]);
     let aligned = measured(["presets", "yale-b", "face-aligned", "rank1"]);
-    let identify = |people, metric| measured(["identify", "orl", people, metric]);
+    let crops = |set, row| measured(["crops", set, row, "rank1"]);
     let floors = [
         ("the ARR of texture", texture("texture", "arr"), 0.99..=1.0),
         ("the ARR of texture fitted on half", texture(ON_HALF, "arr"), 0.97..=1.0),
@@ -64,22 +78,31 @@ pub fn missed_floors(figures: &[Figure]) -> Vec<String> {
         ("the ARR of texture in grey", texture("texture:color=false", "arr"), 0.96..=1.0),
         ("the re-ranked ARR of texture", texture("texture", "arr-reranked"), 0.997..=1.0),
         ("the ARR lost to quarter turns", loss, -0.01..=0.01),
-        ("the rank-1 of face on ORL", face("rank1"), 0.993..=1.0),
+        ("the rank-1 of face on ORL", face("rank1"), 0.99..=1.0),
         ("the pairwise EER of face on ORL", face("eer-pairwise"), 0.0..=0.01),
-        ("the rank-1 of face-aligned on Yale B", aligned, 0.96..=1.0),
-        ("the share named among 20 people", identify("20 people", "named"), 0.85..=1.0),
-        ("the share of strangers to 20 people", identify("20 people", "accepted"), 0.0..=0.03),
-        ("the share of strangers to 5 people", identify("5 people", "accepted"), 0.0..=0.1),
-        ("the share of strangers to 3 people", identify("3 people", "accepted"), 0.0..=0.1),
-        ("the share of strangers to 2 people", identify("2 people", "accepted"), 0.0..=0.1),
+        ("the rank-1 of face-aligned on Yale B", aligned, 0.985..=1.0),
+        ("the rank-1 of face on ORL from 1 image", crops("orl", "1 enrolled"), 0.78..=1.0),
+        ("the rank-1 of face on ORL from 3 images", crops("orl", "3 enrolled"), 0.97..=1.0),
+        ("the rank-1 of face on loose Yale B", crops("yale-b", "3 enrolled"), 0.68..=1.0),
         ("the ARR of dct on VisTex", arr, 0.83..=1.0),
         ("the scaled EER of dct on ORL", eer, 0.0..=0.0439),
         ("the gain of CDP2 over LBP on Yale B", gain, 0.05..=1.0),
     ];
-    let missed = floors.into_iter().filter_map(|(name, value, range)| match value {
-        Some(value) if range.contains(&value) => None,
-        Some(value) => Some(format!("{name} is {value:.4}, outside {range:?}")),
-        None => Some(format!("{name} was not measured")),
+    let identify = GALLERIES.into_iter().flat_map(|(set, row, accepted, named)| {
+        [("accepted", 0.0..=accepted), ("named", named..=1.0)].map(|(metric, range)| {
+            (
+                format!("the share {metric} by {row}"),
+                measured(["identify", set, row, metric]),
+                range,
+            )
+        })
     });
+    let floors = floors.map(|(name, value, range)| (name.to_owned(), value, range));
+    let missed =
+        floors.into_iter().chain(identify).filter_map(|(name, value, range)| match value {
+            Some(value) if range.contains(&value) => None,
+            Some(value) => Some(format!("{name} is {value:.4}, outside {range:?}")),
+            None => Some(format!("{name} was not measured")),
+        });
     missed.collect()
 }

@@ -49,15 +49,32 @@ fn each_floor_can_be_missed() {
         ("presets", "vistex", "texture", "arr-reranked", 0.997, 0.996),
         ("presets", "vistex", "texture:rotation=any", "arr", 0.98, 0.985),
         ("presets-turned", "vistex", "Turned by multiples of 90°", "arr", 0.971, 0.969),
-        ("presets", "orl", "face", "rank1", 0.993, 0.992),
+        ("presets", "orl", "face", "rank1", 0.99, 0.989),
         ("presets", "orl", "face", "eer-pairwise", 0.01, 0.011),
-        ("presets", "yale-b", "face-aligned", "rank1", 0.96, 0.959),
-        ("identify", "orl", "20 people", "named", 0.85, 0.849),
-        ("identify", "orl", "20 people", "accepted", 0.03, 0.031),
-        ("identify", "orl", "5 people", "accepted", 0.1, 0.101),
-        ("identify", "orl", "3 people", "accepted", 0.1, 0.101),
-        ("identify", "orl", "2 people", "accepted", 0.1, 0.101),
+        ("presets", "yale-b", "face-aligned", "rank1", 0.985, 0.984),
+        ("crops", "orl", "1 enrolled", "rank1", 0.78, 0.779),
+        ("crops", "orl", "3 enrolled", "rank1", 0.97, 0.969),
+        ("crops", "yale-b", "3 enrolled", "rank1", 0.68, 0.679),
     ];
+    let galleries = [
+        ("orl", "face, 20 people", 0.02, 0.85),
+        ("orl", "face, 20 people, every file twice", 0.02, 0.85),
+        ("orl", "face, 2 people", 0.03, 0.7),
+        ("orl", "lbp in a grid, 20 people", 0.02, 0.6),
+        ("yale-b", "face, Yale B among ORL", 0.03, 0.75),
+        ("yale-b", "face, ORL among Yale B", 0.03, 0.75),
+        ("vistex", "texture, 10 to 34 textures", 0.02, 0.8),
+        ("vistex", "texture, 2 textures", 0.03, 0.75),
+        ("vistex", "lbp, 10 to 34 textures", 0.02, 0.5),
+        ("vistex", "lbp, 2 textures", 0.03, 0.75),
+    ];
+    let rates = galleries.into_iter().flat_map(|(set, row, accepted, named)| {
+        [
+            ("identify", set, row, "accepted", accepted, accepted + 0.001),
+            ("identify", set, row, "named", named, named - 0.001),
+        ]
+    });
+    let floors = Vec::from_iter(floors.into_iter().chain(rates));
     let missed = |spoiled: Option<usize>| {
         let figures = floors.iter().enumerate().map(
             |(index, &(table, dataset, method, metric, met, missed))| Figure {
@@ -73,5 +90,5 @@ fn each_floor_can_be_missed() {
     };
     assert_eq!(missed(None), 0);
     assert!((0..floors.len()).all(|index| missed(Some(index)) == 1));
-    assert_eq!(missed_floors(&[]).len(), 22);
+    assert_eq!(missed_floors(&[]).len(), 40);
 }

@@ -12,7 +12,7 @@ use crate::{output, table};
 
 /// Name each query by the labels of an index, or say that it is unknown
 ///
-/// The threshold is calibrated from the index, on labels that were left out of the model.
+/// Each label's threshold is calibrated from the index, whose images take turns as strangers.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   micropat identify people.index visitor.jpg
@@ -82,7 +82,7 @@ impl Identify {
                 answer.label().unwrap_or("unknown").into(),
                 answer.nearest.item.label.clone(),
                 format!("{:.4}", answer.nearest.distance),
-                threshold.map_or("-".into(), |threshold| format!("{:.4}", threshold.distance)),
+                answer.threshold.map_or("-".into(), |threshold| format!("{threshold:.4}")),
             ]
         });
         Ok(table::print(["query", "label", "nearest", "distance", "threshold"], rows)?)
@@ -93,9 +93,10 @@ impl Identify {
         match threshold.far {
             Some(far) if far == self.far => {}
             Some(far) => context.terminal.warn(format_args!(
-                "the index is too small to show a false-accept rate of {}; the threshold is an \
-                 estimate, and stands for {far:.4}",
-self.far
+                "the index is too small for a false-accept rate of {}%, so it aims at {:.2}%; \
+                 enrol more images for a lower one",
+                100.0 * self.far as f32,
+                100.0 * far
             )),
             None => context.terminal.warn(
                 "the threshold was calibrated on a single label, so its false-accept rate is unknown",
@@ -113,7 +114,7 @@ fn to_json(answer: &Answer, threshold: Option<Threshold>) -> Value {
         "nearest": answer.nearest.item.label,
         "nearest_path": answer.nearest.item.name(),
         "distance": answer.nearest.distance,
-        "threshold": threshold.map(|threshold| threshold.distance),
+        "threshold": answer.threshold,
         "far": threshold.and_then(|threshold| threshold.far),
     })
 }

@@ -35,7 +35,7 @@ pub struct Index {
     /// Remove the entries of deleted files; those of an absent input folder are kept
     #[arg(long)]
     prune: bool,
-    /// Fit the model again now; it is done anyway when the collection has grown by half
+    /// Fit the model again now; it is done anyway when the collection has outgrown it
     #[arg(long)]
     refit: bool,
     #[command(flatten)]

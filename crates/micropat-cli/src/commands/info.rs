@@ -31,6 +31,9 @@ impl Info {
             ("format version", info.format_version.to_string()),
         ]);
         lines
+            .chain(info.far.map(|far| {
+                ("false accepts", format!("{:.1}% of strangers, as the default aim", 100.0 * far))
+            }))
             .chain(info.white.map(|white| ("white", white.to_string())))
             .chain(info.float_white.map(|white| ("white of floats", white.to_string())))
             .try_for_each(|(name, value)| output::print_line(format_args!("{name:16}{value}")))

@@ -32,6 +32,7 @@ fn a_folder_is_indexed_searched_sorted_from_and_thinned() {
     let answer = &work.json("identify i new")[0];
     assert!(answer["label"].is_null() && answer["nearest"].is_string());
     assert!(answer["distance"].as_f64() > answer["threshold"].as_f64());
+    assert!(answer["far"].is_f64() && answer["far"] == work.json("info i")["far"]);
 
     fs::remove_dir_all(work.path("set/c2")).unwrap();
     assert!(work.run("index i --refit", 0)[1].contains("keeps its old model"));

@@ -79,7 +79,7 @@ impl Descriptor {
 
     /// Whether it learns from labels.
     pub fn is_supervised(&self) -> bool {
-        matches!(self.reduction(), Some(Reduction::Lda(_)))
+        self.reduction().is_some_and(Reduction::is_supervised)
     }
 
     /// Whether a fit learns a reduction or a `dct` vocabulary.

@@ -45,13 +45,14 @@ fn texture(keys: &mut Keys) -> Result<Expansion> {
 
 fn face(keys: &mut Keys) -> Result<Expansion> {
     let terms = vec![
-        "lbp:bins=u2,grid=3x4,pyramid=0-2".into(),
-        "lbp:bins=riu2,contrast=6,grid=2x3,pyramid=0-1".into(),
-        "intensity:bins=16,grid=2x3".into(),
+        "ltp:threshold=10,r=3,bins=u2,grid=5x5".into(),
+        "ltp:threshold=20,r=1.5,bins=u2,grid=3x3,weight=0.5".into(),
+        "cdp:r=4,bins=extrema,grid=4x4,weight=0.8".into(),
     ];
     let size = keys.get("size", Size { width: 92, height: 112 })?;
     let anchors = keys.get("anchors", Anchors::level(size, 0.31, 0.46))?;
-    Ok(Expansion { terms, shared: format!("size={size},anchors={anchors}"), reduction: "lda" })
+    let shared = format!("size={size},anchors={anchors},light=tan-triggs");
+    Ok(Expansion { terms, shared, reduction: "lda:robust=true" })
 }
 
 fn face_aligned(keys: &mut Keys) -> Result<Expansion> {

@@ -20,7 +20,7 @@ impl LearnedTerm {
     /// The term's name must be one of [`NAMES`].
     pub(super) fn parse(mut keys: Keys) -> Result<Self> {
         let (name, whitens) = (keys.name, keys.name == "whiten");
-        let robust = whitens && keys.optional("robust")?.unwrap_or(false);
+        let robust = name != "pca" && keys.optional("robust")?.unwrap_or(false);
         let dimensions =
             keys.within("dims", if whitens && !robust { 64 } else { 128 }, 1..=1024)?;
         let mut fit = |ridge| {
@@ -28,7 +28,7 @@ impl LearnedTerm {
         };
         let reduction = match name {
             "pca" => Reduction::Pca { dimensions },
-            "lda" => Reduction::Lda(fit(1.0)?),
+            "lda" => Reduction::Lda { fit: fit(if robust { 0.5 } else { 1.0 })?, robust },
             _ => Reduction::Whiten {
                 fit: fit(if robust { 0.01 } else { 0.015 })?,
                 neighbours: keys.within("neighbors", if robust { 14 } else { 8 }, 0..=64)?,

@@ -73,6 +73,16 @@ pub(super) fn inverse_cholesky_factor(matrix: ArrayView2<f64>) -> Option<Array2<
     Some(inverse)
 }
 
+/// Rows with the same products among each other, which are only as long as they are many.
+pub(crate) fn in_own_span(rows: ArrayView2<f32>) -> Option<Array2<f32>> {
+    const ROUNDING: f32 = 1e-4;
+    let mut products = gram(rows);
+    let jitter = ROUNDING * products.diag().mean()?;
+    products.diag_mut().mapv_inplace(|square| square + jitter);
+    let inverse = inverse_cholesky_factor(products.mapv(f64::from).view())?;
+    Some(product(products.view(), inverse.mapv(|value| value as f32).t()))
+}
+
 /// Entries of ±1, always the same ones.
 pub(super) fn random_signs(rows: usize, columns: usize) -> Array2<f32> {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
@@ -125,6 +135,14 @@ fn from_nalgebra(matrix: &DMatrix<f64>) -> Array2<f32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn rows_keep_their_products_in_their_own_span() {
+        let rows = random_signs(40, 500).select(Axis(0), &Vec::from_iter((0..40).chain(0..5)));
+        let short = in_own_span(rows.view()).unwrap();
+        assert_eq!(short.dim(), (45, 45));
+        assert!((gram(short.view()) - gram(rows.view())).iter().all(|error| error.abs() < 0.5));
+    }
 
     #[test]
     fn a_large_matrix_with_a_wide_spectrum_is_inverted() {

@@ -1,9 +1,10 @@
 //! A linear map, and how it is applied.
 
 use fearless_simd::{Level, dispatch};
-use ndarray::{Array2, ArrayView2};
+use ndarray::{Array2, ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
+use super::algebra::product;
 use crate::error::{Error, Result, require};
 
 /// A fitted map from rows to shorter rows, meant to be compared by cosine.
@@ -85,6 +86,17 @@ impl Projection {
         }
         Ok(Array2::from_shape_vec((rows.nrows(), outputs), projected)
             .expect("one result for each row"))
+    }
+
+    /// Several times as fast as [`apply`](Self::apply) for many rows, but rounded as it may be.
+    pub(crate) fn apply_in_bulk(&self, rows: &Array2<f32>) -> Array2<f32> {
+        let weights = ArrayView2::from_shape((self.inputs(), self.outputs()), &self.weights);
+        product((rows - &self.centre()).view(), weights.expect("the weights are a matrix"))
+    }
+
+    /// The row that it takes to zero.
+    pub(crate) fn centre(&self) -> ArrayView1<'_, f32> {
+        ArrayView1::from(&self.mean)
     }
 
     /// `N` outputs from `first` on, summed in registers.

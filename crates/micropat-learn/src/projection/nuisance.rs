@@ -8,6 +8,9 @@ use crate::{Error, Result};
 /// λ is never below this, so that rounding errors are not taken for the only nuisance there is.
 const LEAST_RIDGE: f32 = 1e-7;
 
+/// A ridge of this size hides the rounding of `f32`, whose products are twice as fast.
+const SAFE_RIDGE: f32 = 0.1;
+
 pub(super) struct Nuisance {
     rows: Array2<f32>,
     /// RᵀR, once there are more rows than columns.
@@ -46,6 +49,7 @@ impl Nuisance {
     pub fn precision(&self, ridge: f32) -> Result<Precision<'_>> {
         let mut matrix = match &self.scatter {
             Some(scatter) => scatter.mapv(f64::from),
+            None if ridge >= SAFE_RIDGE => gram(self.rows.view()).mapv(f64::from),
             None => gram(self.rows.mapv(f64::from).view()),
         };
         let lambda =

@@ -1,12 +1,12 @@
-//! PCA, LDA and plain whitening.
+//! PCA and plain whitening.
 
 use ndarray::{Array2, ArrayView2, Axis, concatenate};
 
 use super::algebra::product;
 use super::map::Projection;
 use super::nuisance::Nuisance;
-use super::problem::{Fit, Neighbourhood, Problem, centre, principal, sketch};
-use crate::error::{Result, require};
+use super::problem::{Fit, Neighbourhood, Problem, principal, sketch};
+use crate::Result;
 
 /// Neighbours count as views of one thing only within this cosine distance.
 const NEIGHBOUR_DISTANCE: f32 = 0.3;
@@ -22,24 +22,6 @@ impl Projection {
             0,
             Fit { dimensions, ridge: 1.0 },
         )
-    }
-
-    /// Regularised linear discriminant analysis. Without a repeated label it is PCA.
-    ///
-    /// It gives at most one dimension less than there are samples, so leaves none for a sketch.
-    /// New images of known labels lie outside the span as well, and would be pushed away.
-    pub fn lda(samples: ArrayView2<f32>, labels: &[usize], fit: Fit) -> Result<Self> {
-        require(labels.len() == samples.nrows(), "the number of labels", labels.len())?;
-        let mut order: Vec<usize> = (0..labels.len()).collect();
-        order.sort_by_key(|&row| labels[row]);
-        let mut residuals = Array2::zeros((0, samples.ncols()));
-        for class in order.chunk_by(|&a, &b| labels[a] == labels[b]).filter(|class| class.len() > 1)
-        {
-            let (_, centred) = centre(samples.select(Axis(0), class).view());
-            residuals.append(Axis(0), centred.view()).expect("rows of one length");
-        }
-        let dimensions = fit.dimensions.min(labels.len().max(2) - 1);
-        Self::whitening(samples, residuals.view(), 0, Fit { dimensions, ..fit })
     }
 
     /// Whitening against `nuisance`, whose rows are differences that should not matter, such as

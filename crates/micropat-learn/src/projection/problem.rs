@@ -22,6 +22,10 @@ pub struct Fit {
     pub ridge: f32,
 }
 
+impl Fit {
+    pub(crate) const LEAST_RIDGE: f32 = 0.001;
+}
+
 /// Samples and their nuisance at unit scale, which keeps squares and inverses within `f32`.
 pub(super) struct Problem {
     pub mean: Array1<f32>,
@@ -34,7 +38,7 @@ pub(super) struct Problem {
 impl Problem {
     pub fn new(samples: ArrayView2<f32>, nuisance: ArrayView2<f32>, fit: Fit) -> Result<Self> {
         require((1..=1024).contains(&fit.dimensions), "dimensions", fit.dimensions)?;
-        require((0.001..=1e6).contains(&fit.ridge), "ridge", fit.ridge)?;
+        require((Fit::LEAST_RIDGE..=1e6).contains(&fit.ridge), "ridge", fit.ridge)?;
         require(!samples.is_empty(), "the number of sample values", 0)?;
         require(
             nuisance.ncols() == samples.ncols(),

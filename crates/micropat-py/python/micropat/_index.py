@@ -41,8 +41,8 @@ class Found(NamedTuple):
 class Answer(NamedTuple):
     """A query's `label`, which is None if the `nearest` one lies beyond the `threshold`.
 
-    `far` is the false-accept rate that the threshold stands for. A small gallery cannot support one
-    as low as was asked for.
+    Each label has its own threshold. `far` is the false-accept rate that they stand for, which in
+    a small gallery may be above the one asked for.
     """
 
     query: str | int
@@ -176,10 +176,10 @@ class Index:
         """
         rate = None if closed_set else float(numbers("far", far, 0))
         given = gather("queries", queries, exclude=exclude)
-        answers, threshold = self._file().identify(given, rate, _csv(output, given))
+        answers = self._file().identify(given, rate, _csv(output, given))
         return [
-            Answer(query, label if accepted else None, label, distance, *threshold or (None, None))
-            for query, (_, label, distance, _, _), accepted in answers
+            Answer(query, label if accepted else None, label, distance, threshold, rate)
+            for query, (_, label, distance, _, _), accepted, threshold, rate in answers
         ]
 
     def remove(self, paths: Path | Iterable[Path] = (), labels: Labels | str | int = ()) -> int:

@@ -13,7 +13,8 @@ fn a_stranger_is_unknown_with_its_nearest_label_still_shown() {
         add(&mut index, &in_memory(0..10, 0..6));
         let known = index.identify(&in_memory(0..10, 6..8), Decision::Far(0.1)).unwrap().answers;
         let named = known.iter().filter(|answer| answer.label() == Some(&answer.query.label));
-        assert!(named.count() >= 18, "{descriptor}");
+        let named = named.count();
+        assert!(named >= 18, "{descriptor}: {named}");
 
         let mut rng = ChaCha8Rng::seed_from_u64(0);
         let noise = Array2::from_shape_simple_fn((SIDE, SIDE), || rng.random::<u8>());
@@ -39,11 +40,87 @@ fn a_small_gallery_says_which_rate_it_can_show() {
     add(&mut index, &in_memory(0..1, 1..3));
     assert_eq!(far(&mut index, 0.01).unwrap(), None);
     add(&mut index, &in_memory(1..3, 0..3));
-    assert!(far(&mut index, 1e-6).unwrap().unwrap() >= 0.1);
+    assert!(far(&mut index, 1e-6).unwrap().unwrap() >= 0.01);
+    assert_eq!(index.info().unwrap().far, far(&mut index, Decision::DEFAULT_FAR).unwrap());
     assert_eq!(far(&mut index, 0.5).unwrap(), Some(0.5));
     for bad in [0.0, 1.0, f64::NAN] {
         assert!(matches!(far(&mut index, bad), Err(Error::Far(_))));
     }
+}
+
+#[test]
+fn two_labels_keep_strangers_out() {
+    for descriptor in [GALLERY, ROBUST_GALLERY, WHITENED, PLAIN] {
+        let work = Work::new();
+        let mut index = work.index(descriptor);
+        add(&mut index, &in_memory(0..2, 0..8));
+        assert!(named(&mut index, &in_memory(0..2, 8..18)) >= 14, "{descriptor}");
+        assert_eq!(named(&mut index, &in_memory(2..9, 0..6)), 0, "{descriptor}");
+    }
+}
+
+#[test]
+fn an_answer_is_accepted_up_to_its_own_threshold_which_follows_the_rate() {
+    let work = Work::new();
+    let mut index = work.index(ROBUST_GALLERY);
+    add(&mut index, &in_memory(0..6, 0..6));
+    let [strict, usual, loose] = [0.005, 0.01, 0.2]
+        .map(|far| index.identify(&in_memory(0..12, 6..8), Decision::Far(far)).unwrap());
+    for (at, answer) in usual.answers.iter().enumerate() {
+        let threshold = answer.threshold.unwrap();
+        assert_eq!(answer.accepted, answer.nearest.distance <= threshold);
+        assert!(threshold <= usual.threshold.unwrap().distance);
+        assert!(strict.answers[at].threshold < Some(threshold));
+        assert!(Some(threshold) < loose.answers[at].threshold);
+    }
+    assert!(usual.answers.iter().any(|it| it.threshold != usual.answers[0].threshold));
+}
+
+#[test]
+fn copies_change_no_threshold() {
+    for (descriptor, labels) in [(ROBUST_GALLERY, 5), (PLAIN, 5), (PLAIN, 1)] {
+        let [once, thrice] = [1, 3].map(|times| {
+            let work = Work::new();
+            let mut index = work.index(descriptor);
+            (0..times).for_each(|_| _ = add(&mut index, &in_memory(0..labels, 0..5)));
+            index.identify(&in_memory(0..8, 5..7), Decision::default()).unwrap().answers
+        });
+        for (once, thrice) in once.iter().zip(thrice) {
+            let ratio = once.threshold.unwrap() / thrice.threshold.unwrap();
+            assert!((ratio - 1.0).abs() < 1e-3, "{descriptor}: {ratio}");
+        }
+    }
+}
+
+#[test]
+fn a_renamed_label_keeps_its_threshold_and_a_removed_one_leaves_no_name() {
+    let work = Work::new();
+    work.draw(0..4, 0..8);
+    let mut index = work.index(WHITENED);
+    let threshold = |index: &mut Index| {
+        add(index, &work.files("images"));
+        let all = index.identify(&in_memory(3..4, 9..10), Decision::default()).unwrap();
+        all.answers[0].threshold.unwrap()
+    };
+    let before = threshold(&mut index);
+    fs::rename(work.path("images/class03"), work.path("images/renamed")).unwrap();
+    assert_eq!(threshold(&mut index), before);
+    assert_eq!(index.remove(&[], &["renamed".into()]).unwrap(), 8);
+    assert!(!work.bytes().windows(7).any(|bytes| bytes == b"renamed"));
+}
+
+#[test]
+fn one_label_keeps_unlike_images_out() {
+    let work = Work::new();
+    let mut index = work.index("texture");
+    add(&mut index, &in_memory(0..1, 0..12));
+    assert!(named(&mut index, &in_memory(0..1, 12..32)) >= 10);
+    assert!(named(&mut index, &in_memory(1..11, 0..2)) <= 2);
+}
+
+fn named(index: &mut Index, queries: &Collection) -> usize {
+    let all = index.identify(queries, Decision::default()).unwrap();
+    all.answers.iter().filter(|answer| answer.accepted).count()
 }
 
 #[test]
@@ -69,7 +146,7 @@ fn a_gallery_follows_every_change_without_its_files() {
 
 #[test]
 fn no_byte_of_a_removed_label_remains() {
-    for descriptor in [GALLERY, PLAIN] {
+    for descriptor in [GALLERY, ROBUST_GALLERY, PLAIN] {
         let work = Work::new();
         work.draw(0..10, 0..30);
         let mut index = work.index(descriptor);

@@ -3,6 +3,7 @@
 mod adding;
 mod damage;
 mod galleries;
+mod growing;
 mod identity;
 mod vectors;
 mod white;
@@ -18,9 +19,10 @@ use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
-/// Short descriptors of each kind: one that learns without labels, a gallery, and plain histograms.
+/// Short descriptors of each kind: one that learns without labels, two galleries, and plain histograms.
 const WHITENED: &str = "lbp:bins=u2,pyramid=0-1+whiten:dims=16";
 const GALLERY: &str = "lbp:bins=u2,pyramid=0-1+lda:dims=16";
+const ROBUST_GALLERY: &str = "lbp:bins=u2,pyramid=0-1+lda:dims=16,robust=true";
 const PLAIN: &str = "lbp:bins=u2";
 
 const SIDE: usize = 48;

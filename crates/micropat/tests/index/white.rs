@@ -80,13 +80,14 @@ fn a_late_dim_frame_fails_no_run_and_its_white_may_then_be_stated() {
         let mut index = work.index(&format!("{name}:white=65535"));
         assert_eq!(add(&mut index, &work.files("images")).unchanged, 10);
         let other = format!("{name}:white=4095").parse().ok();
-        assert!(Index::open_or_create(work.path("test.index"), other).is_err());
+        // `face` corrects the lighting, and so has no use for a white.
+        assert_eq!(Index::open_or_create(work.path("test.index"), other).is_ok(), name == "face");
     }
 }
 
 #[test]
 fn a_frame_above_the_white_is_skipped_until_a_refit() {
-    for descriptor in ["intensity", "texture", "face"] {
+    for descriptor in ["intensity", "texture", "ltp:bins=u2+lda"] {
         let (work, fresh) = (Work::new(), Work::new());
         work.expose(0..4, DIM);
         let mut index = work.index(descriptor);

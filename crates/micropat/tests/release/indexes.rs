@@ -152,16 +152,26 @@ fn each_shrinks() {
 }
 
 #[test]
-fn indexing_the_same_files_again_changes_no_answer() {
+fn indexing_the_same_files_again_changes_no_ranking_and_renews_the_thresholds() {
     for old in old_indexes::all() {
         if matches!(old.source, Source::Memory | Source::Vectors) || old.images.is_empty() {
             continue;
         }
         let mut work = Work::new(old, true);
         let files = work.old.source.collection(&work.old.images, &work.folder.join("images"));
+        let queries = work.queries(&work.old.queries.clone());
+        let nearest = |index: &mut Index| {
+            let found = index.search(&queries, 1, false).unwrap();
+            Vec::from_iter(found.into_iter().map(|mut found| found.hits.remove(0).item))
+        };
+        let (before, recipe) = (nearest(&mut work.index), work.index.info().unwrap().descriptor);
         let done = work.index.add(&files, AddOptions::default()).unwrap();
         assert_eq!((done.added, done.skipped, done.vanished), (0, 0, 0));
-        work.check_answers();
+        assert_eq!(nearest(&mut work.index), before);
+        assert_eq!(work.index.info().unwrap().descriptor, recipe);
+        let file = fs::read(work.folder.join("old.index")).unwrap();
+        let has_limits = file.windows(8).any(|bytes| bytes == b"by_label");
+        assert_eq!(has_limits, work.index.info().unwrap().far.is_some());
     }
 }
 
@@ -193,6 +203,14 @@ fn only_a_forced_refit_from_files_moves_an_index_to_todays_preset() {
     work.index.add(&in_memory(&[]), refit).unwrap();
     assert_eq!(recipe(&mut work), descriptor("texture"));
     work.check_answers();
+}
+
+#[test]
+fn an_old_gallery_still_answers_to_its_preset() {
+    let work = Work::named("face");
+    let path = work.folder.join("old.index");
+    let mut index = Index::open_or_create(path, Some("face".parse().unwrap())).unwrap();
+    assert_eq!(index.info().unwrap().descriptor, descriptor("face"));
 }
 
 #[test]

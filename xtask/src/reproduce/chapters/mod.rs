@@ -8,12 +8,14 @@ mod cdp_faces;
 mod cdp_insects;
 mod choices;
 mod copies;
+mod crops;
 mod dct;
 mod dct_alpha;
 mod dct_choices;
 mod dct_faces;
 mod dct_patterns;
 mod dct_textures;
+mod draws;
 mod presets;
 mod strangers;
 
@@ -36,5 +38,6 @@ pub const CHAPTERS: &[fn(&Sets) -> Result<Chapter>] = &[
     dct_choices::run,
     presets::run,
     copies::run,
+    crops::run,
     strangers::run,
 ];

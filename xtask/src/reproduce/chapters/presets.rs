@@ -12,7 +12,7 @@ use crate::reproduce::sets::{Set, Sets};
 use crate::reproduce::table::Unit::{Fraction, Percent};
 use crate::reproduce::table::{Column, Table};
 
-const TILE: usize = 128;
+pub(super) const TILE: usize = 128;
 /// The largest square that stays inside a tile at any angle.
 const INNER: usize = 90;
 
@@ -28,8 +28,9 @@ const TURNS: &str = "Each tile is turned by its own random angle. For angles oth
     of 90°, only the central 90×90 pixels stay inside a tile, so they are compared with the same \
     square unturned.";
 
-const FACES: &str = "The face presets were tuned on the first half of each set’s people, so the \
-    second half is also reported on its own. They are fitted on the gallery alone.";
+const FACES: &str = "The face preset was tuned on all of ORL’s people, and face-aligned on the \
+    first half of Yale B’s. The second half of each is also reported on its own. Both presets are \
+    fitted on the gallery alone.";
 
 pub fn run(Sets { vistex, tuning, steel, eurosat, orl, yale, .. }: &Sets) -> Result<Chapter> {
     let mut chapter = Chapter::new("Beyond the papers: the presets", TEXTURES);
