@@ -25,11 +25,12 @@ impl Decision {
 
     /// How matches with this index are judged; `None` if all are believed.
     pub(crate) fn judge(self, snapshot: &Snapshot) -> Result<Option<Judge>> {
-        match (self, snapshot.settings.calibration.clone()) {
+        match (self, &snapshot.settings.calibration) {
             (Self::ClosedSet, _) => Ok(None),
             (Self::Far(far), _) if !(0.0 < far && far < 1.0) => Err(Error::Far(far)),
             (Self::Far(_), None) => Err(Error::NoThreshold),
             (Self::Far(far), Some(calibration)) => {
+                let calibration = calibration.clone();
                 Ok(Some(Judge { calibration, far, entries: snapshot.stored.images.len() }))
             }
         }

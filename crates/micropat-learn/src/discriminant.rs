@@ -2,13 +2,11 @@
 //!
 //! On few labels LDA parts those that it knows, and throws every stranger onto one of them.
 
-use std::collections::BTreeMap;
-
 use micropat_match::metrics::equal_error_rate;
 use micropat_match::{Metric, distances};
-use ndarray::{Array2, ArrayView2, Axis};
+use ndarray::{Array2, Axis};
 
-use crate::{Fit, Projection, Result};
+use crate::{Examples, Fit, Projection, Result};
 
 const FOLDS: usize = 3;
 
@@ -22,10 +20,9 @@ struct Trials {
     strangers: Vec<f32>,
 }
 
-pub(crate) fn helps(roots: ArrayView2<f32>, classes: &[usize], fit: Fit) -> Result<bool> {
-    let mut members = BTreeMap::<usize, Vec<usize>>::new();
-    (0..classes.len()).for_each(|row| members.entry(classes[row]).or_default().push(row));
-    let repeated: Vec<_> = members.into_values().filter(|rows| rows.len() > 1).collect();
+pub(crate) fn helps(examples: &Examples, fit: Fit) -> Result<bool> {
+    let Examples { roots, classes, .. } = examples;
+    let repeated = Vec::from_iter(examples.by_class().into_iter().filter(|rows| rows.len() > 1));
     if repeated.len() < MIN_LABELS {
         return Ok(false);
     }

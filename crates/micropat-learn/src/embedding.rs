@@ -40,9 +40,7 @@ impl Embedding {
                 return reduction.project(&distinct).map(Self::Projected);
             }
             _ if examples.len() < MIN_EXAMPLES => false,
-            Reduction::Lda { fit, .. } => {
-                discriminant::helps(examples.roots.view(), &examples.classes, fit)?
-            }
+            Reduction::Lda { fit, .. } => discriminant::helps(examples, fit)?,
             _ => true,
         };
         Ok(if helps { Self::Projected(reduction.project(examples)?) } else { Self::Roots })

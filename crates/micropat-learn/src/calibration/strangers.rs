@@ -19,11 +19,11 @@ const TAIL: f64 = 0.18;
 const CAUTION: f64 = 0.4;
 const UNAIDED_CAUTION: f64 = 8.0;
 
-/// The share that passes the other test is counted as if this many more pairs of labels did.
-const PASSING_PRIOR: f64 = 0.1;
-
 /// For the same reason the scores are joined by two that deviate by this much.
 const USUAL_DEVIATION: f64 = 0.5;
+
+/// The share that passes the other test is counted as if this many more pairs of labels did.
+const PASSING_PRIOR: f64 = 0.1;
 
 /// A stranger this many deviations below the median, and at least this far, is taken for a misfiled
 /// image or for one person under two labels. A few of those would close the gallery.
